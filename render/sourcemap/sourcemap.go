@@ -18,7 +18,11 @@ type Segment struct {
 	From source.Location
 	Kind Kind
 	// Frame is the innermost macro call, include or loop iteration that the run was made in.
+	// Text that is handed down into a loop or macro takes the frame in which it is printed.
 	Frame *Frame
+	// Printer is the {{ }} tag that printed the run, or nil for template data that was never
+	// held in a variable. From may lie far from it, in the string literal that a variable holds.
+	Printer *source.Location
 }
 
 // Kind tells how a segment relates to its template text.
