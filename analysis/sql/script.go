@@ -1,0 +1,80 @@
+// Package sql reads rendered SQL: its tokens, the shape of its queries, and the faults that a
+// template can cause. It never fails, and passes over syntax that it does not know in silence.
+package sql
+
+import (
+	"sort"
+
+	"dbtls/render/source"
+)
+
+// Script is a parsed text. It never changes, so goroutines may share it.
+type Script struct {
+	Text    string
+	Dialect *Dialect
+	// Tokens are in order, and leave out white space and comments.
+	Tokens []Token
+	// Comments are in order. A line comment does not include its line end.
+	Comments   []Token
+	Statements []*Statement
+	// Faults are in the order of their spans.
+	Faults []Fault
+}
+
+// Parse reads a text. The opaque spans, sorted and disjoint, are placeholders that may stand
+// for anything or nothing: no fault rests on one.
+func Parse(text string, d *Dialect, opaque []source.Span) *Script {
+	return Lex(text, d, opaque)
+}
+
+// TokenAt returns the token or comment that holds the byte at the offset.
+func (s *Script) TokenAt(offset int) (Token, bool) {
+	for _, tokens := range [][]Token{s.Tokens, s.Comments} {
+		i := sort.Search(len(tokens), func(i int) bool { return int(tokens[i].End) > offset })
+		if i < len(tokens) && int(tokens[i].Start) <= offset {
+			return tokens[i], true
+		}
+	}
+	return Token{}, false
+}
+
+// TextOf returns a token as it is written.
+func (s *Script) TextOf(t Token) string { return s.Text[t.Start:t.End] }
+
+// Token is one word, literal, sign or comment. It is small because a project has millions.
+type Token struct {
+	Start, End int32
+	// partner is the index of the bracket that closes or opens this one.
+	partner int32
+	Kind    Kind
+	word    keyword
+}
+
+// Span is the token's place in the text.
+func (t Token) Span() source.Span { return source.Span{Start: int(t.Start), End: int(t.End)} }
+
+// Kind is the class of a token.
+type Kind uint8
+
+// The kinds of token.
+const (
+	end Kind = iota
+	// Word is a keyword or an unquoted name.
+	Word
+	QuotedName
+	String
+	Number
+	// Parameter is a variable, a bind parameter or a stage: @x, $1, ${x}.
+	Parameter
+	// Opaque is a placeholder, with any letters that touch it.
+	Opaque
+	Operator
+	Comma
+	Dot
+	Semicolon
+	// Open and Close are the brackets (), [] and {}.
+	Open
+	Close
+	LineComment
+	BlockComment
+)
