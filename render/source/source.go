@@ -2,6 +2,7 @@
 package source
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,6 +31,14 @@ const byteOrderMark = "\uFEFF"
 func NewFile(path, content string) *File {
 	text, bom := strings.CutPrefix(content, byteOrderMark)
 	return &File{Path: path, Text: text, BOM: bom}
+}
+
+// Decode is NewFile for bytes from disk. As in dbt, they must be UTF-8.
+func Decode(path string, content []byte) *File {
+	if !utf8.Valid(content) {
+		return &File{Path: path, Err: errors.New("the file is not UTF-8 text: save it as UTF-8")}
+	}
+	return NewFile(path, string(content))
 }
 
 // Derive computes something from the file's text once, and keeps it for as long as the file lives.

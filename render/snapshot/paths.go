@@ -1,0 +1,24 @@
+package snapshot
+
+import (
+	"iter"
+	"path/filepath"
+	"strings"
+)
+
+// Ancestors yields the folders above a clean path, the nearest first.
+func Ancestors(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at, dir := path, filepath.Dir(path); dir != at && yield(dir); at, dir = dir, filepath.Dir(dir) {
+		}
+	}
+}
+
+// Below returns the part of a clean path that lies below a folder.
+func Below(dir, path string) (rest string, ok bool) {
+	const separator = string(filepath.Separator)
+	if rest, ok = strings.CutPrefix(path, strings.TrimSuffix(dir, separator)); ok {
+		return strings.CutPrefix(rest, separator)
+	}
+	return "", false
+}
