@@ -107,6 +107,8 @@ type Undefined struct {
 	Owner Value
 	// Hint replaces the usual message when the value is used.
 	Hint string
+	// Lenient makes an attribute, item or call of the value another lenient Undefined.
+	Lenient bool
 }
 
 // String is a Python str.

@@ -1,0 +1,3 @@
+package value
+
+func builtinAttr(Value, string) Value { return nil }
