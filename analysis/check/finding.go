@@ -1,0 +1,116 @@
+// Package check finds the faults of a template: those that stop it rendering, and those in the SQL
+// that it prints, under the current settings and under the others that it reads. It places each on
+// the template text that caused it, and offers the edits that repair it.
+package check
+
+import (
+	"fmt"
+	"strings"
+
+	"dbtls/render/source"
+)
+
+// Finding is one fault, however many iterations and settings repeat it.
+type Finding struct {
+	Code     Code
+	Severity Severity
+	// At is in the file that was checked.
+	At source.Location
+	// Message is one line of plain text. It names the witness, if there is one.
+	Message string
+	// Related are other places that explain the fault, such as the macro's line that printed it.
+	Related []Related
+	// Witness is the setting that shows the fault, or nil if the current settings do.
+	Witness *Witness
+}
+
+// Related is a place that helps to explain a finding.
+type Related struct {
+	At      source.Location
+	Message string
+}
+
+// Witness is how a setting differs from the current one. Zero fields do not differ.
+type Witness struct {
+	// Run is the kind of run.
+	Run Run
+	// Target is the name of another target.
+	Target string
+	// Var is a boolean var, and Value the value that it is given.
+	Var   string
+	Value bool
+}
+
+// Run is a kind of run of an incremental model.
+type Run uint8
+
+// The kinds of run.
+const (
+	CurrentRun Run = iota
+	FirstBuild
+	IncrementalRun
+)
+
+// String words the setting to follow a statement: "when var 'wide' is true".
+func (w Witness) String() string {
+	var parts []string
+	if w.Var != "" {
+		parts = append(parts, fmt.Sprintf("when var '%s' is %t", w.Var, w.Value))
+	}
+	if w.Target != "" {
+		parts = append(parts, fmt.Sprintf("when the target is '%s'", w.Target))
+	}
+	switch w.Run {
+	case FirstBuild:
+		parts = append(parts, "on the first build")
+	case IncrementalRun:
+		parts = append(parts, "on an incremental run")
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Severity ranks findings. The numbers are LSP's, so the lower is the graver.
+type Severity uint8
+
+// The severities. No finding is Off: it is what dbtls.yml sets to drop a code.
+const (
+	Error Severity = iota + 1
+	Warning
+	Information
+	Hint
+	Off
+)
+
+var severityNames = []string{Error: "error", Warning: "warning", Information: "information", Hint: "hint", Off: "off"}
+
+func (s Severity) String() string { return severityNames[s] }
+
+// Fix is a change to one template that repairs a finding.
+type Fix struct {
+	Title string
+	// File is the version that the edits apply to. It is a macro's file if the fault is there.
+	File *source.File
+	// Edits are sorted and do not overlap.
+	Edits []Edit
+	// Preferred tells that the fix needs no judgement, so that it may be applied unasked.
+	Preferred bool
+}
+
+// Edit replaces a span with a text.
+type Edit struct {
+	source.Span
+	Text string
+}
+
+// Apply returns the file's text with the edits made.
+func (f Fix) Apply() string {
+	var b strings.Builder
+	at := 0
+	for _, e := range f.Edits {
+		b.WriteString(f.File.Text[at:e.Start])
+		b.WriteString(e.Text)
+		at = e.End
+	}
+	b.WriteString(f.File.Text[at:])
+	return b.String()
+}
