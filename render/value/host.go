@@ -40,6 +40,12 @@ type Container interface {
 	Contains(t Thread, item Value) (bool, error)
 }
 
+// Sliceable is a value with its own slices. Its bounds are as Slice takes them, and never unknown.
+type Sliceable interface {
+	Value
+	Slice(t Thread, lo, hi, step Value) (Value, error)
+}
+
 // Formattable is a value that reads its own format specifications, as in "{:%Y}".
 type Formattable interface {
 	Value
