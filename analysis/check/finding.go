@@ -5,6 +5,8 @@ package check
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"dbtls/render/source"
@@ -36,9 +38,8 @@ type Witness struct {
 	Run Run
 	// Target is the name of another target.
 	Target string
-	// Var is a boolean var, and Value the value that it is given.
-	Var   string
-	Value bool
+	// Vars are laid over the current vars. Each value can be written as JSON.
+	Vars map[string]any
 }
 
 // Run is a kind of run of an incremental model.
@@ -54,19 +55,24 @@ const (
 // String words the setting to follow a statement: "when var 'wide' is true".
 func (w Witness) String() string {
 	var parts []string
-	if w.Var != "" {
-		parts = append(parts, fmt.Sprintf("when var '%s' is %t", w.Var, w.Value))
+	for _, name := range slices.Sorted(maps.Keys(w.Vars)) {
+		switch v := w.Vars[name].(type) {
+		case bool:
+			parts = append(parts, fmt.Sprintf("var '%s' is %t", name, v))
+		case string:
+			parts = append(parts, fmt.Sprintf("var '%s' is '%s'", name, v))
+		default:
+			parts = append(parts, fmt.Sprintf("var '%s' is empty", name))
+		}
 	}
 	if w.Target != "" {
-		parts = append(parts, fmt.Sprintf("when the target is '%s'", w.Target))
+		parts = append(parts, fmt.Sprintf("the target is '%s'", w.Target))
 	}
-	switch w.Run {
-	case FirstBuild:
-		parts = append(parts, "on the first build")
-	case IncrementalRun:
-		parts = append(parts, "on an incremental run")
+	run := []string{FirstBuild: "on the first build", IncrementalRun: "on an incremental run"}[w.Run]
+	if len(parts) == 0 {
+		return run
 	}
-	return strings.Join(parts, ", ")
+	return strings.TrimSpace(run + " when " + strings.Join(parts, " and "))
 }
 
 // Severity ranks findings. The numbers are LSP's, so the lower is the graver.
