@@ -66,6 +66,12 @@ type Number interface {
 	Int() (Value, error)
 }
 
+// Roundable is a host's number that the round filter applies to.
+type Roundable interface {
+	Value
+	Round(digits int) (Value, error)
+}
+
 // Partial is a host object whose text may have unknown parts.
 type Partial interface {
 	Value

@@ -160,7 +160,7 @@ func (s String) inPlaceholder(start, end int) bool {
 // IsText reports whether the value is a string of which some parts are known.
 func (u *Unknown) IsText() bool {
 	segments := u.Shown.Mapped().Segments
-	return len(segments) != 1 || segments[0].Kind != sourcemap.Placeholder || segments[0].Len() < len(u.Shown.Text)
+	return len(segments) > 1 || len(segments) == 1 && (segments[0].Kind != sourcemap.Placeholder || segments[0].Len() < len(u.Shown.Text))
 }
 
 // Rewrite passes a string through a function that treats each part of a text alike, such as a change of case.

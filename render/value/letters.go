@@ -1,0 +1,185 @@
+package value
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+	"golang.org/x/text/unicode/norm"
+)
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+// IsSpace is Python's isspace for one character.
+func IsSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }
+
+// Upper is Python's str.upper, in which one letter may become several.
+func Upper(text string) string {
+	if isASCII(text) {
+		return strings.ToUpper(text)
+	}
+	return cases.Upper(language.Und).String(text)
+}
+
+// Lower is Python's str.lower.
+func Lower(text string) string {
+	if isASCII(text) {
+		return strings.ToLower(text)
+	}
+	return recase(text, func(int, rune, rune) letterCase { return lowerCase })
+}
+
+func casefold(text string) string { return cases.Fold().String(text) }
+
+func capitalize(text string) string {
+	return recase(text, func(offset int, _, _ rune) letterCase {
+		if offset == 0 {
+			return titleCase
+		}
+		return lowerCase
+	})
+}
+
+func title(text string) string {
+	return recase(text, func(_ int, previous, _ rune) letterCase {
+		if isCased(previous) {
+			return lowerCase
+		}
+		return titleCase
+	})
+}
+
+func swapcase(text string) string {
+	return recase(text, func(_ int, _, r rune) letterCase {
+		switch {
+		case isUpper(r):
+			return lowerCase
+		case isLower(r):
+			return upperCase
+		}
+		return sameCase
+	})
+}
+
+type letterCase uint8
+
+const (
+	sameCase letterCase = iota
+	lowerCase
+	upperCase
+	titleCase
+)
+
+// recase gives each character the case that choose picks for it.
+func recase(text string, choose func(offset int, previous, r rune) letterCase) string {
+	var b strings.Builder
+	b.Grow(len(text))
+	var previous rune
+	for i, r := range text {
+		switch to := choose(i, previous, r); {
+		case to == sameCase:
+			b.WriteRune(r)
+		case to == lowerCase && r == 'İ':
+			b.WriteString("i\u0307")
+		case to == lowerCase && r == 'Σ' && endsWord(text[:i], text[i+len("Σ"):]):
+			b.WriteRune('ς')
+		case to == lowerCase:
+			b.WriteRune(unicode.ToLower(r))
+		case r < utf8.RuneSelf:
+			b.WriteRune(unicode.ToUpper(r))
+		case to == upperCase:
+			b.WriteString(Upper(string(r)))
+		default:
+			b.WriteString(cases.Title(language.Und).String(string(r)))
+		}
+		previous = r
+	}
+	return b.String()
+}
+
+// endsWord is Unicode's condition for the final form of sigma.
+func endsWord(before, after string) bool {
+	ignorable := func(r rune) bool {
+		return unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf, unicode.Lm, unicode.Sk) || strings.ContainsRune("'.:·‘’", r)
+	}
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(before, ignorable))
+	next, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(after, ignorable))
+	return isCased(last) && !isCased(next)
+}
+
+func isLower(r rune) bool { return unicode.IsLower(r) || unicode.Is(unicode.Other_Lowercase, r) }
+func isUpper(r rune) bool { return unicode.IsUpper(r) || unicode.Is(unicode.Other_Uppercase, r) }
+func isCased(r rune) bool { return isLower(r) || isUpper(r) || unicode.IsTitle(r) }
+
+// isDigit also takes raised, lowered and enclosed digits, which Go's tables do not tell from other numbers.
+func isDigit(r rune) bool {
+	if !unicode.Is(unicode.No, r) {
+		return unicode.IsDigit(r)
+	}
+	base := strings.Trim(norm.NFKD.String(string(r)), "().,")
+	return len(base) == 1 || '⓵' <= r && r <= '⓽' || r == '⓿' || '❶' <= r && r <= '➒' && (r-'❶')%10 != 9 || '፩' <= r && r <= '፱'
+}
+
+// isNumeric also takes the Chinese numerals in common use.
+func isNumeric(r rune) bool {
+	return unicode.IsNumber(r) || strings.ContainsRune("零一二三四五六七八九十百千万萬亿億兆壹贰貳弐叁參参肆伍陆陸柒捌玖拾佰仟廿卅", r)
+}
+
+// IsWordChar is what \w matches in Python's regular expressions.
+func IsWordChar(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsNumber(r) }
+
+func all(is func(rune) bool) func(string) bool {
+	return func(text string) bool { return text != "" && strings.TrimLeftFunc(text, is) == "" }
+}
+
+// onlyCase tests that a text has cased letters, all of one case.
+func onlyCase(is func(rune) bool) func(string) bool {
+	return func(text string) bool {
+		return strings.ContainsFunc(text, is) && !strings.ContainsFunc(text, func(r rune) bool { return isCased(r) && !is(r) })
+	}
+}
+
+func isTitled(text string) bool {
+	inWord := false
+	for _, r := range text {
+		if isCased(r) && isLower(r) != inWord {
+			return false
+		}
+		inWord = isCased(r)
+	}
+	return strings.ContainsFunc(text, isCased)
+}
+
+func isIdentifier(text string) bool {
+	for i, r := range text {
+		starts := r == '_' || unicode.In(r, unicode.L, unicode.Nl, unicode.Other_ID_Start)
+		if !starts && (i == 0 || !unicode.In(r, unicode.Mn, unicode.Mc, unicode.Nd, unicode.Pc, unicode.Other_ID_Continue)) {
+			return false
+		}
+	}
+	return text != ""
+}
+
+var textTests = map[string]func(string) bool{
+	"isalnum":      all(func(r rune) bool { return r != '_' && IsWordChar(r) }),
+	"isalpha":      all(unicode.IsLetter),
+	"isascii":      isASCII,
+	"isdecimal":    all(unicode.IsDigit),
+	"isdigit":      all(isDigit),
+	"isidentifier": isIdentifier,
+	"islower":      onlyCase(isLower),
+	"isnumeric":    all(isNumeric),
+	"isprintable":  func(text string) bool { return strings.TrimLeftFunc(text, unicode.IsPrint) == "" },
+	"isspace":      all(IsSpace),
+	"istitle":      isTitled,
+	"isupper":      onlyCase(isUpper),
+}
