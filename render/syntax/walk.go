@@ -1,0 +1,192 @@
+package syntax
+
+// Inspect calls visit for n and, for as long as visit returns true, for what lies in it, in the order of the text.
+func Inspect(n Node, visit func(Node) bool) {
+	var step func(Node)
+	step = func(n Node) {
+		if visit(n) {
+			Children(n, step)
+		}
+	}
+	step(n)
+}
+
+// Walk is Inspect with the way to each node: path runs from n to the node itself, and is reused between calls.
+func Walk(n Node, visit func(path []Node) bool) {
+	var path []Node
+	var step func(Node)
+	step = func(n Node) {
+		path = append(path, n)
+		if visit(path) {
+			Children(n, step)
+		}
+		path = path[:len(path)-1]
+	}
+	step(n)
+}
+
+// PathAt returns the nodes that a cursor touches, from the template to the innermost.
+// Between two nodes it takes the later one, unless the cursor ends a tag that is still being typed.
+func PathAt(t *Template, offset int) []Node {
+	path := []Node{t}
+	for {
+		var found Node
+		Children(path[len(path)-1], func(n Node) {
+			if n.Extent().Touches(offset) && (found == nil || !endsOpen(found)) {
+				found = n
+			}
+		})
+		if found == nil {
+			return path
+		}
+		path = append(path, found)
+	}
+}
+
+func endsOpen(n Node) bool {
+	s, ok := n.(Stmt)
+	if !ok {
+		return false
+	}
+	tags := s.Tags()
+	return len(tags) > 0 && !tags[len(tags)-1].Closed
+}
+
+// Children calls visit for each node directly in n, in the order of the text.
+func Children(n Node, visit func(Node)) {
+	exprs := func(list ...Expr) {
+		for _, e := range list {
+			if e != nil {
+				visit(e)
+			}
+		}
+	}
+	switch n := n.(type) {
+	case *Template:
+		each(n.Body, visit)
+	case *Raw:
+		each(n.Body, visit)
+	case *Output:
+		exprs(n.Value)
+	case *Print:
+		exprs(n.Values...)
+	case *Do:
+		exprs(n.Value)
+	case *If:
+		each(n.Branches, visit)
+	case *Branch:
+		exprs(n.Cond)
+		each(n.Body, visit)
+	case *For:
+		exprs(n.Target, n.Iter, n.Cond)
+		each(n.Body, visit)
+		each(n.Else, visit)
+	case *Set:
+		exprs(n.Target, n.Value)
+	case *SetBlock:
+		exprs(n.Target)
+		if n.Filter != nil {
+			visit(n.Filter)
+		}
+		each(n.Body, visit)
+	case *With:
+		for i := range n.Targets {
+			exprs(n.Targets[i], n.Values[i])
+		}
+		each(n.Body, visit)
+	case *FilterBlock:
+		visit(n.Filter)
+		each(n.Body, visit)
+	case *Autoescape:
+		exprs(n.Value)
+		each(n.Body, visit)
+	case *Macro:
+		each(n.Params, visit)
+		each(n.Settings, visit)
+		each(n.Body, visit)
+	case *Param:
+		exprs(n.Name, n.Default)
+	case *CallBlock:
+		each(n.Params, visit)
+		exprs(n.Call)
+		each(n.Body, visit)
+	case *Block:
+		each(n.Body, visit)
+	case *Extends:
+		exprs(n.Template)
+	case *Include:
+		exprs(n.Template)
+	case *Import:
+		exprs(n.Template, n.Target)
+	case *FromImport:
+		exprs(n.Template)
+		each(n.Names, visit)
+	case *Imported:
+		visit(n.Target)
+	case *List:
+		exprs(n.Items...)
+	case *Tuple:
+		exprs(n.Items...)
+	case *Dict:
+		for _, p := range n.Pairs {
+			exprs(p.Key, p.Value)
+		}
+	case *Paren:
+		exprs(n.X)
+	case *Attr:
+		exprs(n.X)
+	case *Index:
+		exprs(n.X, n.Key)
+	case *Slice:
+		exprs(n.Low, n.High, n.Step)
+	case *Call:
+		exprs(n.Fn)
+		each(n.Args, visit)
+	case *Arg:
+		exprs(n.Value)
+	case *Filter:
+		exprs(n.X)
+		each(n.Args, visit)
+	case *Test:
+		exprs(n.X)
+		each(n.Args, visit)
+	case *Unary:
+		exprs(n.X)
+	case *Binary:
+		exprs(n.X, n.Y)
+	case *Logical:
+		exprs(n.X, n.Y)
+	case *Concat:
+		exprs(n.Parts...)
+	case *Compare:
+		exprs(n.Operands...)
+	case *Cond:
+		exprs(n.Then, n.Cond, n.Else)
+	}
+}
+
+func each[N Node](nodes []N, visit func(Node)) {
+	for _, n := range nodes {
+		visit(n)
+	}
+}
+
+// FirstMention returns the first Name in the statements that has the given name, or nil.
+// As Jinja does when it looks for loop, caller, varargs and kwargs, it passes over named blocks.
+func FirstMention(body []Stmt, name string) *Name {
+	var found *Name
+	for _, s := range body {
+		Inspect(s, func(n Node) bool {
+			switch n := n.(type) {
+			case *Block:
+				return false
+			case *Name:
+				if found == nil && n.Name == name {
+					found = n
+				}
+			}
+			return found == nil
+		})
+	}
+	return found
+}
