@@ -80,16 +80,27 @@ const (
 	equalsAliases   // alias = expression
 	looseStatements // statements need no semicolon between them
 	fromFirst       // a query may open with FROM
-	limitCommas     // LIMIT offset, count
 	anyBareAlias    // a reserved word may be an alias without AS
+	logicalCalls    // and(a, b)
+	joinsStrings    // 'a' 'b' is one string
+	joinsLines      // but only across a line end
+	sparseArrays    // [1, , 2]
 )
-
-func (d *Dialect) has(t trait) bool { return d.traits&t != 0 }
 
 const (
-	sparkTraits = backslashEscapes | rawStrings | doubleQuotedStrings | nestedComments | colonPaths | fromFirst
+	sparkTraits = backslashEscapes | rawStrings | doubleQuotedStrings | nestedComments | colonPaths | fromFirst | logicalCalls | joinsStrings
 	tsqlTraits  = bracketNames | nestedComments | equalsAliases | looseStatements
+	// lenientTraits let the unknown dialect read what any other accepts.
+	lenientTraits = colonPaths | fromFirst | logicalCalls | joinsStrings | sparseArrays
 )
+
+// otherSpellings are the other ways to split a text of the unknown dialect into tokens.
+var otherSpellings = []trait{
+	lenientTraits | backslashEscapes | tripleQuotes | doubleQuotedStrings | hashComments,
+	lenientTraits | backslashEscapes | dollarQuotes | slashComments,
+	lenientTraits | sparkTraits,
+	lenientTraits | bracketNames | equalsAliases,
+}
 
 var (
 	selectAccepted = map[Place]Verdict{InSelect: Accepted}
@@ -98,7 +109,7 @@ var (
 
 var unknown = &Dialect{
 	Title: "the warehouse", Quote: '"',
-	traits:      escapeStrings | tripleQuotes | dollarQuotes | colonPaths | fromFirst | limitCommas,
+	traits:      lenientTraits | escapeStrings | dollarQuotes | nestedComments,
 	otherCommas: NotEstablished,
 	emptyList:   map[Place]Verdict{InList: NotEstablished},
 }
@@ -106,32 +117,32 @@ var unknown = &Dialect{
 var dialects = []*Dialect{
 	{
 		Name: "duckdb", Title: "DuckDB", Quote: '"',
-		traits: escapeStrings | dollarQuotes | nestedComments | prefixAliases | fromFirst,
+		traits: escapeStrings | dollarQuotes | nestedComments | prefixAliases | fromFirst | joinsLines,
 		trailingComma: map[Place]Verdict{
 			InOrderBy: Rejected, InPartitionBy: Rejected, InCall: Rejected, InWith: Rejected, InWindow: Rejected,
-			InWhere: Rejected, InHaving: Rejected, InQualify: Rejected, InCase: Rejected, InLimit: Rejected,
+			InWhere: Rejected, InHaving: Rejected, InQualify: Rejected, InCase: Rejected, InLimit: Rejected, InOn: Rejected,
 		},
 		otherCommas: Accepted,
 	},
 	{
 		Name: "postgres", Title: "Postgres", Folds: Lower, CaseSensitive: true, Quote: '"',
-		traits:    escapeStrings | dollarQuotes | nestedComments | anyBareAlias,
+		traits:    escapeStrings | dollarQuotes | nestedComments | anyBareAlias | joinsLines,
 		emptyList: map[Place]Verdict{InSelect: Accepted},
 	},
 	{
 		Name: "redshift", Title: "Redshift", Folds: Lower, Quote: '"',
-		traits:        backslashEscapes | dollarQuotes | nestedComments,
+		traits:        backslashEscapes | dollarQuotes | nestedComments | joinsLines,
 		trailingComma: selectRejected, otherCommas: NotEstablished,
 	},
 	{
 		Name: "snowflake", Title: "Snowflake", Folds: Upper, CaseSensitive: true, Quote: '"',
-		traits:        backslashEscapes | dollarQuotes | slashComments | colonPaths,
+		traits:        backslashEscapes | dollarQuotes | slashComments | colonPaths | sparseArrays,
 		trailingComma: selectAccepted, otherCommas: NotEstablished,
 	},
 	{
 		Name: "bigquery", Title: "BigQuery", Quote: '`',
-		traits:        backslashEscapes | tripleQuotes | doubleQuotedStrings | hashComments | fromFirst,
-		trailingComma: map[Place]Verdict{InSelect: Accepted, InStruct: Accepted},
+		traits:        backslashEscapes | tripleQuotes | doubleQuotedStrings | hashComments | fromFirst | joinsStrings,
+		trailingComma: map[Place]Verdict{InSelect: Accepted, InStruct: Accepted, InTable: Accepted},
 	},
 	{
 		Name: "spark", Title: "Spark", Quote: '`', traits: sparkTraits,
@@ -148,14 +159,14 @@ var dialects = []*Dialect{
 		trailingComma: selectRejected, otherCommas: NotEstablished,
 	},
 	{
-		Name: "fabric", Title: "Fabric", Quote: '[', traits: tsqlTraits,
+		Name: "fabric", Title: "Fabric", Quote: '[', traits: tsqlTraits, trailingComma: map[Place]Verdict{InTable: Accepted},
 	},
 	{
-		Name: "sqlserver", Title: "SQL Server", Quote: '[', traits: tsqlTraits,
+		Name: "sqlserver", Title: "SQL Server", Quote: '[', traits: tsqlTraits, trailingComma: map[Place]Verdict{InTable: Accepted},
 	},
 	{
 		Name: "clickhouse", Title: "ClickHouse", CaseSensitive: true, Quote: '`',
-		traits:        backslashEscapes | dollarQuotes | hashComments | slashComments | nestedComments | fromFirst | limitCommas,
+		traits:        backslashEscapes | dollarQuotes | hashComments | slashComments | nestedComments | fromFirst | logicalCalls,
 		trailingComma: selectAccepted, otherCommas: NotEstablished,
 		emptyList: map[Place]Verdict{InList: NotEstablished},
 	},

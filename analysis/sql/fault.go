@@ -18,7 +18,7 @@ type Fault struct {
 	Before, After source.Span
 	// Place is the list or clause that holds the fault.
 	Place Place
-	// Related is the first clause of a duplicate pair, or the WHERE that an AND would need.
+	// Related is the first clause of a duplicate pair, or the FROM of a query whose AND lacks a WHERE.
 	Related source.Span
 	// Verdict is what the dialect makes of it.
 	Verdict Verdict
@@ -34,6 +34,7 @@ const (
 	DanglingComma       Code = "dangling-comma"
 	MissingComma        Code = "missing-comma"
 	DanglingCondition   Code = "dangling-condition"
+	DanglingOperator    Code = "dangling-operator"
 	DuplicateClause     Code = "duplicate-clause"
 	EmptyList           Code = "empty-list"
 	UnbalancedBracket   Code = "unbalanced-bracket"
@@ -98,5 +99,7 @@ const (
 	InStar        Place = "list that follows the star"
 	InColumns     Place = "column list"
 	InCase        Place = "CASE expression"
+	InTable       Place = "table definition"
+	InSet         Place = "SET clause"
 	InBrackets    Place = "brackets"
 )

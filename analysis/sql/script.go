@@ -24,7 +24,26 @@ type Script struct {
 // Parse reads a text. The opaque spans, sorted and disjoint, are placeholders that may stand
 // for anything or nothing: no fault rests on one.
 func Parse(text string, d *Dialect, opaque []source.Span) *Script {
-	return Lex(text, d, opaque)
+	s := parse(lex(text, d, d.traits, opaque))
+	if d == unknown && len(s.Faults) > 0 {
+		// Warehouses disagree on where strings and comments end. A fault must be one for all of them.
+		for _, traits := range otherSpellings {
+			if other := parse(lex(text, d, traits, opaque)); len(other.Faults) < len(s.Faults) || s.unmatched() && !other.unmatched() {
+				s = other
+			}
+		}
+	}
+	return s
+}
+
+// Limits of the parser. A longer text has no tokens, and what is nested deeper is passed over.
+const (
+	MaxBytes   = 256 << 20
+	MaxNesting = 200
+)
+
+func (s *Script) unmatched() bool {
+	return len(s.Faults) > 0 && (s.Faults[0].Code == UnclosedQuote || s.Faults[0].Code == UnbalancedBracket)
 }
 
 // TokenAt returns the token or comment that holds the byte at the offset.
