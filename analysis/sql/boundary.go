@@ -32,6 +32,8 @@ func (p *parser) clauseAt(i int) Place {
 		return placeIf(next.word == kwBy, InQuery)
 	case kwInto:
 		return placeIf(p.startsOperand(i+1), InQuery)
+	case kwOther:
+		return placeIf(p.spells(i, "returning", "prewhere") && p.at(i-1).Kind != Comma && p.at(i-1).word != kwSelect && p.startsOperand(i+1), InQuery)
 	case kwFor:
 		return placeIf(p.spells(i+1, "update", "share", "no", "key", "xml", "json", "browse", "read"), InQuery)
 	case opPipe:
@@ -184,7 +186,7 @@ func (p *parser) startsItem(i int) bool {
 	case Number, QuotedName, String:
 		return true
 	case Word:
-		if p.has(looseStatements) && p.depth == 0 && p.at(i+1).Kind != Dot && statementWords.has(p.text(i)) {
+		if p.spells(i+1, "sets") || p.spells(i-1, "current") || p.at(i-1).word == opStar || p.startsStatement(i) {
 			return false
 		}
 		return t.word == kwCase || p.spells(i, "null") || t.word == plain && (p.at(i+1).Kind == Dot || p.usedAsName(i))
@@ -206,6 +208,10 @@ func (p *parser) usedAsName(i int) bool {
 	return p.names.has(p.text(i))
 }
 
-// statementWords open a statement of T-SQL, which needs no semicolon before it.
+// startsStatement reports whether the word at i opens a statement in a dialect that needs no semicolon before one.
+func (p *parser) startsStatement(i int) bool {
+	return p.has(looseStatements) && p.depth == 0 && p.at(i+1).Kind != Dot && statementWords.has(p.text(i))
+}
+
 var statementWords = newWordSet(`alter begin break close commit continue create deallocate declare delete drop else end exec execute
 	fetch go goto grant if insert merge open print raiserror return revoke rollback set throw truncate update use waitfor while`)

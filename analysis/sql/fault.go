@@ -63,7 +63,8 @@ const (
 // Verdict is what a warehouse does with a construct.
 type Verdict uint8
 
-// The verdicts. Only a trailing comma and an empty list have any but Rejected.
+// The verdicts. Only a trailing comma, an empty list and a missing set operator have any but Rejected.
+// The last is Accepted where the two queries are valid as two statements, which a dbt model cannot be.
 const (
 	Rejected Verdict = iota
 	NotEstablished

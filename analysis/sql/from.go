@@ -130,7 +130,7 @@ func (p *parser) isTableAlias() bool {
 		(p.at(p.i+1).Kind == Open || p.at(p.i+1).Kind == Number || p.at(p.i+1).Kind == Word && p.at(p.i+1).word == plain) {
 		return false
 	}
-	if p.is(kwOther) && p.startsOperand(p.i+1) || p.has(looseStatements) && p.depth == 0 && statementWords.has(p.text(p.i)) {
+	if p.is(kwOther) && p.startsOperand(p.i+1) || p.startsStatement(p.i) {
 		return false
 	}
 	return p.isBareAlias(p.i) && p.at(p.i+1).word != kwAs

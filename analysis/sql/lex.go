@@ -130,6 +130,8 @@ func (l *lexer) token(i int) int {
 		return l.dollar(i)
 	case c == '@' && (classes[next] >= letter || next == '@' && classes[l.byteAt(i+2)] == letter):
 		return l.emit(Parameter, 0, i, l.wordEnd(i+2))
+	case c == '?' && classes[next] == digit:
+		return l.emit(Parameter, 0, i, l.wordEnd(i+1))
 	case c == '#' && l.has(bracketNames):
 		return l.emit(Word, 0, i, l.wordEnd(i+1))
 	}
@@ -193,7 +195,7 @@ func (l *lexer) number(i int) int {
 	for classes[l.byteAt(j)] == digit {
 		j++
 	}
-	if l.byteAt(j) == '.' && l.byteAt(i-1) != '.' {
+	if l.byteAt(j) == '.' && (j == i || l.byteAt(i-1) != '.') {
 		j++
 	}
 	j = l.wordEnd(j)

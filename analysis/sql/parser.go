@@ -198,10 +198,13 @@ func (p *parser) words(from, to int) string {
 }
 
 // reportMissing records that a separator belongs before the token at i.
-func (p *parser) reportMissing(code Code, place Place, word string, i int) {
-	if !p.opaqueIn(i-1, i+1) {
-		p.report(code, Missing, place, i, i).Word = word
+func (p *parser) reportMissing(code Code, place Place, word string, i int) *Fault {
+	if p.opaqueIn(i-1, i+1) {
+		return nil
 	}
+	f := p.report(code, Missing, place, i, i)
+	f.Word = word
+	return f
 }
 
 // reportEmpty records that the list which the tokens from one index up to another open has no items at the cursor.

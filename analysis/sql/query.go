@@ -143,12 +143,12 @@ func (p *parser) terms(q *Query) {
 		q.Understood = false
 	}
 	if usual == "" {
-		if usual = "union all"; p.has(looseStatements) && p.depth == 0 {
-			return
-		}
+		usual = "union all"
 	}
 	for _, i := range missing {
-		p.reportMissing(MissingSetOperator, InQuery, usual, i)
+		if f := p.reportMissing(MissingSetOperator, InQuery, usual, i); f != nil && p.has(looseStatements) && p.depth == 0 {
+			f.Verdict = Accepted
+		}
 	}
 	if len(q.Terms) > 1 {
 		moveTail(q)
@@ -221,7 +221,7 @@ func (p *parser) values() *Values {
 		if rows == 1 {
 			v.Understood = p.lost == lost && !p.opaqueIn(from, p.i)
 		}
-	}, func() bool { return p.opens(p.i, '(') })
+	}, func() bool { return p.opens(p.i, '(') && (p.at(p.i+1).Kind != Word || p.at(p.i+1).word != plain) })
 	if !found {
 		p.reportEmpty(InValues, from, from+1)
 	}

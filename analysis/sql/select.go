@@ -176,7 +176,7 @@ func (p *parser) quantifiers(s *Select) bool {
 			if p.i += 2; p.acceptWord("options") {
 				p.skip()
 			}
-		case p.spells(p.i, "straight_join", "distinctrow", "sql_no_cache", "sql_calc_found_rows", "stream") && p.startsOperand(p.i+1) && p.at(p.i+1).Kind != Open:
+		case p.Dialect == unknown && selectHints.has(p.text(p.i)):
 			p.i++
 			known = false
 		default:
@@ -184,6 +184,9 @@ func (p *parser) quantifiers(s *Select) bool {
 		}
 	}
 }
+
+var selectHints = newWordSet(`distinctrow high_priority straight_join sql_small_result sql_big_result sql_buffer_result
+	sql_cache sql_no_cache sql_calc_found_rows`)
 
 func (p *parser) item() (item Item) {
 	start := p.i
@@ -243,7 +246,7 @@ func (p *parser) opensNextItem(i int, call Name) bool {
 // followsItem reports whether what stands after a select item is another one.
 func (p *parser) followsItem(last *Item) bool {
 	t, next := p.at(p.i), p.at(p.i+1)
-	if p.has(looseStatements) && p.depth == 0 && statementWords.has(p.text(p.i)) {
+	if p.startsStatement(p.i) || p.spells(p.i, "exclude") && next.Kind != Comma || t.word == kwCase && p.endsOperand(p.i+1) && next.word != kwWhen {
 		return false
 	}
 	aliased := last.Alias.End > last.End && p.at(p.i-2).word == kwAs

@@ -37,7 +37,7 @@ func (p *parser) create() *Query {
 		case p.is(kwAs) && (p.startsQuery(p.i+1) || p.holdsQuery(p.i+1)):
 			p.i++
 			return p.query()
-		case p.opens(p.i, '(') && p.spells(table, "table") && p.after(p.i) >= p.limit && p.at(p.i-1).word == plain && p.i-table < 10:
+		case p.opens(p.i, '(') && p.spells(table, "table") && p.after(p.i) >= p.limit && p.at(p.i+1).Kind != Close && p.i-table < 10:
 			p.nameList(InTable)
 			return nil
 		}
@@ -46,6 +46,10 @@ func (p *parser) create() *Query {
 }
 
 func (p *parser) insert() *Query {
+	if p.spells(p.i+1, "all", "first") || p.spells(p.i+2, "all", "first") {
+		// Each target has its own VALUES, and one query follows them all.
+		p.passOver(func() bool { return p.is(kwSelect) })
+	}
 	for !p.done() {
 		switch {
 		case p.is(kwSelect) || p.is(kwValues) && !p.spells(p.i-1, "default") || p.holdsQuery(p.i) || p.is(kwWith) && p.startsCTE(p.i+1):
