@@ -29,11 +29,7 @@ func microseconds(n int64) *delta {
 
 // roundDelta rounds a number of microseconds to the nearest, and a half to the even one.
 func roundDelta(total *big.Rat) (*delta, error) {
-	n, remainder := new(big.Int).DivMod(total.Num(), total.Denom(), new(big.Int))
-	if order := remainder.Lsh(remainder, 1).Cmp(total.Denom()); order > 0 || order == 0 && n.Bit(0) == 1 {
-		n.Add(n, big.NewInt(1))
-	}
-	days, rest := n.DivMod(n, big.NewInt(day.Microseconds()), remainder)
+	days, rest := new(big.Int).DivMod(value.RoundHalfEven(total), big.NewInt(day.Microseconds()), new(big.Int))
 	if days.CmpAbs(big.NewInt(maxDays)) > 0 {
 		return nil, value.Errorf("OverflowError", "a timedelta cannot be longer than %d days", maxDays)
 	}

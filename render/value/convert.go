@@ -144,12 +144,7 @@ func Round(v Value, digits int) (Value, error) {
 		unit.Inv(unit)
 	}
 	x, _ := exact(v).Rat(nil)
-	x.Quo(x, unit)
-	units, rest := new(big.Int).DivMod(x.Num(), x.Denom(), new(big.Int))
-	if order := rest.Lsh(rest, 1).Cmp(x.Denom()); order > 0 || order == 0 && units.Bit(0) == 1 {
-		units.Add(units, big.NewInt(1))
-	}
-	x.Mul(x.SetInt(units), unit)
+	x.Mul(x.SetInt(RoundHalfEven(x.Quo(x, unit))), unit)
 	if !isFloat {
 		return NewBigInt(x.Num()), nil
 	}
@@ -158,4 +153,13 @@ func Round(v Value, digits int) (Value, error) {
 		return nil, errFloatRange
 	}
 	return Float(math.Copysign(rounded, float64(f))), nil
+}
+
+// RoundHalfEven returns the nearest integer, and the even one of two that are as near.
+func RoundHalfEven(x *big.Rat) *big.Int {
+	n, rest := new(big.Int).DivMod(x.Num(), x.Denom(), new(big.Int))
+	if order := rest.Lsh(rest, 1).Cmp(x.Denom()); order > 0 || order == 0 && n.Bit(0) == 1 {
+		n.Add(n, big.NewInt(1))
+	}
+	return n
 }
