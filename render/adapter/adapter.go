@@ -44,7 +44,9 @@ func For(typeName string) *Adapter {
 	if a, ok := known[typeName]; ok {
 		return a
 	}
-	return base(typeName)
+	a := base(typeName)
+	a.profile.complete = completeUnknown
+	return a
 }
 
 // Types lists the known adapters.

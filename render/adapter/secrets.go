@@ -8,7 +8,7 @@ import (
 
 // Some fields that dbt exposes are free-form, such as DuckDB's path and settings, and can carry credentials.
 var (
-	secretKey  = regexp.MustCompile(`(?i)secret|token|passw|passphrase|pwd|credential|connection_string|authorization|(^|[_.-])(pass|key|apikey)$`)
+	secretKey  = regexp.MustCompile(`(?i)secret|token|passw|passphrase|pwd|credential|connection_string|authorization|key($|[_.-])|(^|[_.-])pass$`)
 	secretText = regexp.MustCompile(`(?i)(secret|token|password|pwd|key|sig)\w*\s*=|://[^/\s]*:[^\s]*@`)
 )
 

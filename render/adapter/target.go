@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -89,6 +90,13 @@ func (a *Adapter) credentials(output *value.Dict) *value.Dict {
 		a.profile.complete(full)
 	}
 	return full
+}
+
+// completeUnknown accepts the other names that adapters commonly have for a database.
+func completeUnknown(output *value.Dict) {
+	if database := cmp.Or(output.GetStr("database"), output.GetStr("dbname"), output.GetStr("catalog")); database != nil {
+		output.SetStr("database", database)
+	}
 }
 
 func completeDuckDB(output *value.Dict) {
