@@ -2,6 +2,7 @@ package value
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -347,7 +348,7 @@ func splitLines(t Thread, name string, s String, args Args) (Value, error) {
 }
 
 // Lines yields what Python's splitlines gives.
-func (s String) Lines(keepEnds bool) func(yield func(String) bool) {
+func (s String) Lines(keepEnds bool) iter.Seq[String] {
 	return func(yield func(String) bool) {
 		for start := 0; start < len(s.Text); {
 			end, next := len(s.Text), len(s.Text)
