@@ -1,7 +1,7 @@
 // What the preview says about its text: the setting, errors and notes above it, and marks on guessed parts.
 import * as vscode from "vscode";
 import { toRange } from "./documents";
-import { type Preview, previewSelector, type Shown } from "./preview";
+import { type Preview, previewSelector, previewUri, type Shown } from "./preview";
 import { label } from "./text";
 
 export function markPreview(preview: Preview): vscode.Disposable {
@@ -15,6 +15,7 @@ export function markPreview(preview: Preview): vscode.Disposable {
   });
   const stale = vscode.window.createTextEditorDecorationType({ opacity: "0.45" });
   const headerChanged = new vscode.EventEmitter<void>();
+  const badgeChanged = new vscode.EventEmitter<vscode.Uri>();
   let header: vscode.Command[] = [];
 
   const draw = (): void => {
@@ -32,18 +33,32 @@ export function markPreview(preview: Preview): vscode.Disposable {
     if (JSON.stringify(next) === JSON.stringify(header)) return;
     header = next;
     headerChanged.fire();
+    badgeChanged.fire(previewUri);
   };
 
   return vscode.Disposable.from(
     inexact,
     stale,
     headerChanged,
+    badgeChanged,
     preview.onDidChange(draw),
+    // An editor that loses the focus drops its pending request for lenses.
+    vscode.window.onDidChangeActiveTextEditor(() => headerChanged.fire()),
+    vscode.window.registerFileDecorationProvider({
+      onDidChangeFileDecorations: badgeChanged.event,
+      provideFileDecoration: (uri) => (uri.scheme === previewUri.scheme && preview.shown ? badgeOf(preview.shown) : undefined),
+    }),
     vscode.languages.registerCodeLensProvider(previewSelector, {
       onDidChangeCodeLenses: headerChanged.event,
       provideCodeLenses: () => header.map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command)),
     }),
   );
+}
+
+/** The header scrolls away with the text; the tab stays in view. */
+function badgeOf({ good, errors }: Shown): vscode.FileDecoration | undefined {
+  if (errors.length > 0) return new vscode.FileDecoration("!", "Out of date", new vscode.ThemeColor("list.errorForeground"));
+  return good?.exact === false ? new vscode.FileDecoration("≈", "Inexact", new vscode.ThemeColor("list.warningForeground")) : undefined;
 }
 
 /** The header is one line that a narrow editor cuts off, so what bears on trust comes first. */

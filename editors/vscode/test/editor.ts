@@ -34,7 +34,7 @@ export class Editor {
     const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: dir, XDG_CONFIG_HOME: dir };
     execFileSync(node, [...args, "--install-extension", required("DBTLS_VSIX")], { env });
     const flags = ["--bind-addr=127.0.0.1:0", "--auth=none", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
-    const server = spawn(node, [...args, ...flags], { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
+    const server = spawn(node, [...args, ...flags], { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
     const exited = once(server, "exit");
 
     let browser: Browser | undefined;

@@ -23,6 +23,7 @@ void describe("in a trusted workspace", () => {
     const { keyboard } = editor.page;
     const model = editor.file("typed.sql");
     await editor.showPreview("typed.sql", "1 as one");
+    await editor.shows(editor.preview, "dev · compiled");
 
     await editor.goTo(2, 9);
     await keyboard.type("{% for n in ['a', 'b'] %}");

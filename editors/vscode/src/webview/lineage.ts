@@ -68,7 +68,7 @@ function draw({ width, height, boxes, links }: Picture, focus: string): SVGSVGEl
 
 function drawNode({ node, x, y, width, height }: Box, focus: boolean): SVGElement {
   const more = (n: number, at: number, anchor: string): SVGElement[] =>
-    n > 0 ? [svg("text", { class: "more", x: at, y: 12, "text-anchor": anchor }, `+${n}`)] : [];
+    n > 0 ? [svg("text", { class: "more", x: at, y: 8, "text-anchor": anchor }, `+${n}`)] : [];
   const element = svg(
     "g",
     { class: focus ? "node focus" : "node", "data-kind": node.kind, transform: `translate(${x - width / 2} ${y - height / 2})`, tabindex: 0, role: "link" },
