@@ -13,7 +13,7 @@ export function markPreview(preview: Preview): vscode.Disposable {
     borderRadius: "2px",
     overviewRulerColor: warning,
   });
-  const stale = vscode.window.createTextEditorDecorationType({ opacity: "0.45" });
+  const stale = vscode.window.createTextEditorDecorationType({ opacity: "0.6" });
   const headerChanged = new vscode.EventEmitter<void>();
   const badgeChanged = new vscode.EventEmitter<vscode.Uri>();
   let header: vscode.Command[] = [];

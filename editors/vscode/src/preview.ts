@@ -64,6 +64,7 @@ export class Preview {
       vscode.workspace.onDidCloseTextDocument(({ uri }) => this.lastGood.delete(uri.toString())),
     );
     this.follow(findEditor(templates));
+    context.subscriptions.push(reopenAfterReload(context.workspaceState));
   }
 
   get editor(): vscode.TextEditor | undefined {
@@ -98,7 +99,7 @@ export class Preview {
     const source = editorOf(this.params().textDocument.uri);
     await this.refresh();
     if (this.editor) return;
-    await vscode.window.showTextDocument(previewUri, { viewColumn: vscode.ViewColumn.Beside, preview: false });
+    await vscode.window.showTextDocument(previewUri, { viewColumn: previewColumn() ?? vscode.ViewColumn.Beside, preview: false });
     // Other files do not open in a locked group, where they would cover the preview.
     const { all, activeTabGroup } = vscode.window.tabGroups;
     if (all.length > 1 && activeTabGroup.tabs.length === 1) await vscode.commands.executeCommand("workbench.action.lockEditorGroup");
@@ -157,4 +158,18 @@ export class Preview {
     if (this.shown.good?.sql !== before) this.textChanged.fire(previewUri);
     this.changed.fire();
   }
+}
+
+/** The column of the preview's tab, even if another tab covers it. */
+function previewColumn(): vscode.ViewColumn | undefined {
+  const isPreview = ({ input }: vscode.Tab): boolean => input instanceof vscode.TabInputText && input.uri.scheme === previewUri.scheme;
+  return vscode.window.tabGroups.all.find(({ tabs }) => tabs.some(isPreview))?.viewColumn;
+}
+
+/** VS Code restores the preview's group, empty and locked, but not a document that has no file. */
+function reopenAfterReload(state: vscode.Memento): vscode.Disposable {
+  const key = "previewColumn";
+  const viewColumn = state.get<vscode.ViewColumn>(key);
+  if (viewColumn && !previewColumn()) void vscode.window.showTextDocument(previewUri, { viewColumn, preview: false, preserveFocus: true });
+  return vscode.window.tabGroups.onDidChangeTabs(() => state.update(key, previewColumn()));
 }

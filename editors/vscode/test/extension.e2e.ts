@@ -11,7 +11,7 @@ const files = {
 void describe("in a trusted workspace", () => {
   let editor: Editor;
   before(async () => {
-    editor = await Editor.start({ files, settings: { "editor.autoClosingBrackets": "never", "editor.autoClosingQuotes": "never" } });
+    editor = await Editor.start({ files, settings: { "editor.autoClosingBrackets": "never", "editor.autoClosingQuotes": "never", "editor.wordWrap": "on" } });
   });
   after(() => editor.close());
 
