@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"dbtls/render/value"
 )
 
 // mask is the copy of a file's tags that gonja reads.
@@ -103,7 +105,7 @@ contents:
 				i = m.word(text, i)
 				continue
 			}
-			if !isSpace(r) {
+			if !value.IsSpace(r) {
 				m.add(',', i)
 				s.broken = true
 			}

@@ -2,10 +2,10 @@ package syntax
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"dbtls/render/source"
+	"dbtls/render/value"
 )
 
 // piece is a stretch of the file at the level of tags.
@@ -229,12 +229,12 @@ func (p *parser) addData(start, end int) {
 func (p *parser) trimBefore(start int, tag piece) int {
 	data := p.text[start:tag.Start]
 	if tag.TrimLeft {
-		return start + len(strings.TrimRightFunc(data, isSpace))
+		return start + len(strings.TrimRightFunc(data, value.IsSpace))
 	}
 	if !p.options.LstripBlocks || tag.kind == outputPiece || tag.Inner.Start > tag.Start+2 {
 		return tag.Start
 	}
-	line := start + len(strings.TrimRightFunc(data, func(r rune) bool { return r != '\n' && r != '\r' && isSpace(r) }))
+	line := start + len(strings.TrimRightFunc(data, func(r rune) bool { return r != '\n' && r != '\r' && value.IsSpace(r) }))
 	if line == p.start || p.text[line-1] == '\n' || p.text[line-1] == '\r' {
 		return line
 	}
@@ -257,13 +257,10 @@ func (p *parser) trimAfter(tag piece) int {
 	return tag.End
 }
 
-// isSpace is Python's str.isspace, which also counts the four separator controls.
-func isSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }
-
 func skipSpace(text string, i int) int {
 	for i < len(text) {
 		r, size := utf8.DecodeRuneInString(text[i:])
-		if !isSpace(r) {
+		if !value.IsSpace(r) {
 			break
 		}
 		i += size

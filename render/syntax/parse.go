@@ -9,6 +9,7 @@ import (
 	"github.com/nikolalohinski/gonja/v2/tokens"
 
 	"dbtls/render/source"
+	"dbtls/render/value"
 )
 
 // parser builds the tree of one template. Only the first fault of a tag is reported,
@@ -59,7 +60,7 @@ func newParser(f *source.File, span source.Span, o Options) *parser {
 	p.text, p.start = f.Text[:span.End], span.Start
 	if o.Strip {
 		p.start = skipSpace(p.text, p.start)
-		p.text = p.text[:p.start+len(strings.TrimRightFunc(p.text[p.start:], isSpace))]
+		p.text = p.text[:p.start+len(strings.TrimRightFunc(p.text[p.start:], value.IsSpace))]
 	}
 	if !o.KeepTrailingNewline {
 		p.text = p.text[:p.start+len(strings.TrimSuffix(strings.TrimSuffix(p.text[p.start:], "\n"), "\r"))]

@@ -115,7 +115,7 @@ func (p *parser) blockStatement(keyword string) Stmt {
 func (p *parser) badTag(keyword string) Stmt {
 	switch opener, ends := strings.CutPrefix(keyword, "end"); {
 	case keyword == "":
-		p.expected("the name of a tag, such as if, for or set,")
+		p.expected("the name of a tag")
 	case keyword == "else" || keyword == "elif":
 		p.fail(p.tag.Keyword, "this {%% %s %%} belongs to no {%% if %%}: remove it, or look for an {%% endif %%} that comes too early", keyword)
 	case keyword == "elseif" || keyword == "elsif":
