@@ -30,6 +30,7 @@ type Kind uint8
 
 const (
 	// Literal output is a byte-for-byte copy of From: template data, or part of a string literal.
+	// A filter may have changed the case of its letters.
 	Literal Kind = iota
 	// Computed output is the value of the expression at From.
 	Computed
