@@ -1,0 +1,28 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"dbtls/analysis/doctor"
+)
+
+func doctorCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "doctor", Short: "Show what was found for the project, and from where", Args: cobra.NoArgs}
+	flags := addProjectFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		// An option that cannot be followed is one more thing to report.
+		j, err := flags.open(cmd, nil)
+		if j == nil {
+			return err
+		}
+		if j.project == nil && len(j.Projects()) > 0 {
+			return j.noProject()
+		}
+		_, writeErr := fmt.Fprint(cmd.OutOrStdout(), doctor.Report(j.View, j.project))
+		return cmp.Or(err, writeErr)
+	}
+	return cmd
+}
