@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"dbtls/render/agate"
 	"dbtls/render/value"
 )
 
@@ -96,13 +97,9 @@ func firstPassResult(name string) value.Value {
 	case "add_query":
 		return value.NewTuple(value.None, value.None)
 	case "execute", "get_partitions_metadata":
-		return value.NewTuple(value.S(""), emptyTable())
+		return value.NewTuple(value.S(""), agate.NewTable(nil, nil))
 	}
 	return nil
-}
-
-func emptyTable() value.Value {
-	return &value.Object{TypeName: "Table", Attrs: named{"rows": value.NewTuple(), "columns": value.NewTuple(), "column_names": value.NewTuple()}}
 }
 
 // member returns an attribute that can be worked out here, or nil.

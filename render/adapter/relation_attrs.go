@@ -129,6 +129,9 @@ func (r *Relation) Item(t value.Thread, key value.Value) (value.Value, error) {
 // Keys implements value.Mapping. A relation lists none.
 func (*Relation) Keys() []value.Value { return nil }
 
+// Len implements value.Sized. A relation has no length, and so is no sequence.
+func (*Relation) Len() int { return -1 }
+
 // Truth implements value.Truthy.
 func (*Relation) Truth() bool { return true }
 
@@ -207,7 +210,12 @@ func (c *relationClass) create(t value.Thread, args value.Args) (value.Value, er
 		return nil, refuse("quote_policy must be a dict: pass the policy's to_dict()")
 	}
 	changes := append([]value.Named{{Name: "type", Value: orNone(args.Get(3, "type"))}}, args.Named...)
-	return c.adapter.NewRelation(spec).incorporate(t, value.Args{Named: changes})
+	r := c.adapter.NewRelation(spec)
+	if args.Get(-1, "include_policy") != nil {
+		// What a given policy leaves out is included, whatever the adapter's default.
+		r.include = allParts
+	}
+	return r.incorporate(t, value.Args{Named: changes})
 }
 
 func snapshotKeys(_ value.Thread, args value.Args) (value.Value, error) {

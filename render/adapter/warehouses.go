@@ -193,7 +193,7 @@ func databricks(a *Adapter) {
 	}
 	r := &a.relation
 	r.class, r.infoClass = "DatabricksRelation", "DatabricksInformationSchema"
-	r.twoLevels, r.lowerCase, r.matching = false, true, matchAnyCase
+	r.twoLevels, r.lowerCase, r.needsAlias, r.matching = false, true, true, matchAnyCase
 	r.kinds = list("table view cte materialized_view foreign streaming_table metric_view function unknown")
 	r.tableKinds = list("external managed managed_shallow_clone external_shallow_clone")
 	r.renameable, r.replaceable = list("table view"), list("view materialized_view")

@@ -6,7 +6,7 @@ type Truthy interface {
 	Truth() bool
 }
 
-// Sized is a value with a length.
+// Sized is a value with a length. A Mapping that has none gives a negative one.
 type Sized interface {
 	Value
 	Len() int

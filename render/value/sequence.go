@@ -21,7 +21,8 @@ func Len(v Value) (int, bool) {
 	case *Undefined:
 		return 0, true
 	case Sized:
-		return v.Len(), true
+		n := v.Len()
+		return max(n, 0), n >= 0
 	case Mapping:
 		return len(v.Keys()), true
 	}
