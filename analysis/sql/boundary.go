@@ -136,8 +136,10 @@ func (p *parser) endsOperand(i int) bool {
 func (p *parser) startsOperand(i int) bool {
 	switch t := p.at(i); t.word {
 	case kwFrom, kwWhere, kwGroup, kwOrder, kwHaving, kwUnion, kwSelect, kwAs, kwAnd, kwOr, kwOn, kwIs, kwIn, kwBetween,
-		kwThen, kwWhen, kwElse, kwEnd, kwInfix, kwDirection, kwJoin, kwJoinKind, kwUsing, kwLimit:
+		kwThen, kwWhen, kwElse, kwEnd, kwDirection, kwJoin, kwUsing, kwLimit:
 		return false
+	case kwInfix, kwJoinKind:
+		return p.opens(i+1, '(') && p.touchesPrevious(i+1)
 	default:
 		return t.Kind >= Word && t.Kind <= Opaque || t.Kind == Open
 	}

@@ -4,6 +4,8 @@ import "strings"
 
 var (
 	casts = newWordSet("cast try_cast safe_cast")
+	// generators may give several columns, unless one alias names their result.
+	generators = newWordSet("unnest explode explode_outer posexplode posexplode_outer inline inline_outer stack json_tuple")
 	// listFunctions take one or more plain expressions, with no keywords among them.
 	listFunctions = newWordSet("coalesce greatest least concat_ws")
 )
@@ -20,8 +22,11 @@ func (p *parser) call(name Name) form {
 	switch lower {
 	case "coalesce":
 		place = InCoalesce
-	case "rollup", "cube", "columns", "unpack":
+	case "rollup", "cube":
 		place = InBrackets
+	case "columns", "untuple":
+		p.spreads++
+		p.doubts++
 	}
 	p.inside(func() {
 		switch {
@@ -54,6 +59,9 @@ func (p *parser) arguments(place Place, function string) {
 func (p *parser) argument(function string) {
 	next := p.at(p.i + 1)
 	switch {
+	case next.word == opNamed && function == "unnest":
+		p.spreads++
+		p.i += 2
 	case next.word == opNamed, next.word == kwFrom && function == "extract":
 		p.i += 2
 	case function == "trim":

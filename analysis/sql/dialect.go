@@ -1,6 +1,9 @@
 package sql
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // Dialect is how one warehouse spells SQL.
 type Dialect struct {
@@ -52,6 +55,27 @@ func (d *Dialect) Stored(n Name) string {
 		return strings.ToUpper(n.Text)
 	}
 	return strings.ToLower(n.Text)
+}
+
+// Spell returns a stored name as a query must write it: in quotes only where it needs them.
+func (d *Dialect) Spell(stored string) string {
+	word := Name{Text: stored}
+	if d.Folds == Upper {
+		word.Text = strings.ToLower(stored)
+	}
+	isWord := stored != "" && !strings.ContainsFunc(stored, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if isWord && classes[stored[0]] == letter && !IsKeyword(stored) && (!d.CaseSensitive || d.Stored(word) == stored) {
+		return word.Text
+	}
+	closer := closerOf(string(d.Quote))
+	return string(d.Quote) + strings.ReplaceAll(stored, closer, closer+closer) + closer
+}
+
+func closerOf(quote string) string {
+	if quote == "[" {
+		return "]"
+	}
+	return quote
 }
 
 // TrailingComma tells what the warehouse makes of a comma after the last item of a list.

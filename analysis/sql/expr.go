@@ -201,18 +201,11 @@ func (p *parser) named() form {
 	}
 	parts := p.dotted()
 	if p.opens(p.i, '(') && !p.spells(p.i+1, "+") || p.opens(p.i, '(') && p.at(p.i+2).Kind != Close {
-		if len(parts) > 1 && p.Dialect.Name == "duckdb" {
-			p.ref(parts[:len(parts)-1], true)
-		}
 		return p.call(parts[len(parts)-1])
 	}
-	p.ref(parts, len(parts) == 1 && t.Kind == Word && (t.word != plain || pseudoColumns.has(parts[0].Text)))
+	p.ref(parts, len(parts) == 1 && t.Kind == Word && t.word != plain)
 	return form{kind: Column}
 }
-
-// pseudoColumns are names that some warehouse gives a meaning without their being in any table.
-var pseudoColumns = newWordSet(`user level rownum rowid ctid oid xmin xmax cmin cmax tableoid filename file_row_number file_index
-	_partitiontime _partitiondate _table_suffix _file_name _metadata _part _partition_id _path _file _table unbounded current`)
 
 // typedLiteral reads a literal such as date '2024-01-01'.
 func (p *parser) typedLiteral() bool {
@@ -365,6 +358,7 @@ func (p *parser) field() {
 	case p.is(opStar):
 		p.star()
 		p.doubts++
+		p.spreads++
 	case (p.isName(p.i) || p.kind() == Number || p.kind() == Parameter || p.kind() == String) && (p.touchesPrevious(p.i) || p.is(plain)):
 		if name := p.name(); p.opens(p.i, '(') {
 			p.call(name)

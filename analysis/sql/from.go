@@ -23,7 +23,7 @@ func (p *parser) tables(s *Select, from int) {
 			p.comma(InFrom, start, endsList)
 			wanted = true
 		case to > p.i && (!wanted || p.is(kwJoin) || p.at(p.i-1).Kind == Comma):
-			join, wanted = Table{Natural: p.is(kwNatural), Lateral: p.spells(to-1, "apply")}, true
+			join, wanted = Table{Joined: true, Natural: p.is(kwNatural), Lateral: p.spells(to-1, "apply")}, true
 			for ; p.i < to; p.i++ {
 				join.Filters = join.Filters || p.spells(p.i, "semi", "anti")
 				if p.is(kwArray) || p.spells(p.i, "right") && p.spells(p.i+1, "semi", "anti") {

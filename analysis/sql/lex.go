@@ -210,10 +210,8 @@ func (l *lexer) number(i int) int {
 
 // quoted reads a string or name that starts at start and has its opening quote at i.
 func (l *lexer) quoted(k Kind, start, i int, escapes bool) int {
-	quote := l.src[i : i+1]
-	if quote == "[" {
-		quote = "]"
-	} else if k == String && l.has(tripleQuotes) && l.byteAt(i+1) == quote[0] && l.byteAt(i+2) == quote[0] {
+	quote := closerOf(l.src[i : i+1])
+	if k == String && l.has(tripleQuotes) && l.byteAt(i+1) == quote[0] && l.byteAt(i+2) == quote[0] {
 		quote = l.src[i : i+3]
 	}
 	for j := i + len(quote); j < len(l.src); j++ {

@@ -25,8 +25,10 @@ type parser struct {
 	names wordSet
 	// comparisons counts the comparisons read so far.
 	comparisons int
-	nameSlab    []Name
-	refSlab     []Ref
+	// spreads counts the expressions read so far that stand for several columns.
+	spreads  int
+	nameSlab []Name
+	refSlab  []Ref
 }
 
 func parse(l *lexer) *Script {
@@ -227,10 +229,7 @@ func (p *parser) name() Name {
 	n := Name{Span: t.Span(), Text: p.TextOf(t), Opaque: t.Kind == Opaque}
 	if t.Kind == QuotedName || t.Kind == String {
 		n.Quoted, n.Opaque = true, strings.IndexByte(p.src[t.Start:t.End], masked) >= 0
-		closer := n.Text[:1]
-		if closer == "[" {
-			closer = "]"
-		}
+		closer := closerOf(n.Text[:1])
 		n.Text = strings.TrimSuffix(n.Text[1:], closer)
 		if strings.Contains(n.Text, closer) {
 			n.Text = strings.ReplaceAll(n.Text, closer+closer, closer)

@@ -123,11 +123,14 @@ func (p *parser) selectList(s *Select) {
 	from := p.i
 	p.i++
 	known := p.quantifiers(s)
-	lost, faults := p.lost, len(p.Faults)
+	lost, gaps := p.lost, 0
 	exact := true
 	found := p.list(InSelect, p.atClauseEnd, func() {
-		start, lost := p.i, p.lost
+		start, lost, spreads := p.i, p.lost, p.spreads
 		item := p.item()
+		if p.spreads != spreads || item.Kind == Call && item.Alias.Text == "" && generators.has(item.Name.Text) {
+			exact = false
+		}
 		if p.i > start {
 			s.Items = append(s.Items, item)
 		}
@@ -139,15 +142,20 @@ func (p *parser) selectList(s *Select) {
 		for i := start; len(p.opaque) > 0 && i < p.i; i = p.after(i) {
 			exact = exact && p.at(i).Kind != Opaque
 		}
-	}, func() bool { return p.followsItem(&s.Items[len(s.Items)-1]) })
+	}, func() bool {
+		follows := p.followsItem(&s.Items[len(s.Items)-1])
+		if follows {
+			gaps++
+		}
+		return follows
+	})
 	if !found {
 		p.reportEmpty(InSelect, from, from+1)
 	}
 	s.ItemsUnderstood = known && exact && p.lost == lost
-	for _, f := range p.Faults[faults:] {
-		if f.Place == InSelect && f.Code == MissingComma {
-			p.lost = lost
-		}
+	// Missing commas leave no doubt about where the list ends.
+	if p.lost == lost+gaps {
+		p.lost = lost
 	}
 }
 

@@ -103,6 +103,8 @@ type Table struct {
 	Alias   Name
 	Columns []Name
 	Lateral bool
+	// Joined tells that a JOIN, and not a comma, stands before the table.
+	Joined bool
 	// Natural and Using tell which columns the table shares with those before it.
 	Natural bool
 	Using   []Name
