@@ -251,7 +251,9 @@ func lastOfEachKey(pairs []Pair) []Pair {
 		if at < 0 {
 			kept = append(kept, p)
 		} else {
-			kept[at] = p
+			key := *p.Key
+			key.Value = kept[at].Key.Value // 1, 1.0 and true are one key
+			kept[at] = Pair{&key, p.Value}
 		}
 	}
 	return kept
