@@ -61,7 +61,8 @@ func duckdb(a *Adapter) {
 	c.floats = list("real float float4 float8 double")
 	a.members = list(`convert_datetimes_to_strs disable_transactions external_read_location external_root
 		external_write_options get_binding_char get_seed_file_path get_temp_relation_path is_ducklake is_motherduck
-		location_exists parse_index store_relation valid_incremental_strategies warn_once`)
+		location_exists parse_index store_relation valid_incremental_strategies warn_once batch_id_for_model
+		use_ducklake_table_workarounds`)
 }
 
 func postgres(a *Adapter) {
