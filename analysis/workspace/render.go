@@ -3,6 +3,7 @@ package workspace
 import (
 	"slices"
 
+	"dbtls/analysis/columns"
 	"dbtls/render/dbt"
 	"dbtls/render/result"
 	"dbtls/render/source"
@@ -92,6 +93,6 @@ func (v View) RenderWith(s Subject, request dbt.Request) *Render {
 	if s.Node == nil {
 		return v.renderPlain(s, request)
 	}
-	c := s.Node.Compile(v.Reader, request)
+	c := columns.Compile(v.Reader, s.Node, request)
 	return &Render{Subject: s, Result: c.Result, Reads: c.Reads, Parsed: c.Parsed, Disabled: c.Disabled, Dialect: s.Node.Project.Config.Dialect()}
 }

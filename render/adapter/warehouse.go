@@ -1,10 +1,15 @@
 package adapter
 
-import "dbtls/render/value"
+import (
+	"slices"
+
+	"dbtls/render/value"
+)
 
 // Warehouse answers what dbt would ask the database. Each method returns false when it cannot tell.
 type Warehouse interface {
 	// Columns returns a relation's columns, made with NewColumn. One that does not exist has none.
+	// A nil at the end stands for further columns that are not known.
 	Columns(t value.Thread, r *Relation) ([]*Column, bool)
 	// Relation returns the type of what exists under a name, such as "table", or "" for nothing.
 	Relation(t value.Thread, r *Relation) (kind string, ok bool)
@@ -54,7 +59,11 @@ func (s *session) getColumns(t value.Thread, args value.Args) (value.Value, erro
 		return nil, err
 	}
 	if columns, ok := s.columnsOf(t, relation); ok {
-		return columnList(columns), nil
+		list := columnList(columns)
+		if n := len(columns); n > 0 && columns[n-1] == nil {
+			list.Items[n-1] = unanswered(t, "get_columns_in_relation", "more columns of "+value.Str(relation.(*Relation).Identifier()))
+		}
+		return list, nil
 	}
 	if r, ok := relation.(*Relation); ok {
 		relation = r.Identifier()
@@ -76,7 +85,7 @@ func (s *session) getMissingColumns(t value.Thread, args value.Args) (value.Valu
 	}
 	wanted, fromKnown := s.columnsOf(t, from)
 	present, toKnown := s.columnsOf(t, to)
-	if !fromKnown || !toKnown {
+	if !fromKnown || !toKnown || slices.Contains(wanted, nil) || slices.Contains(present, nil) {
 		return unanswered(t, "get_missing_columns", "missing columns"), nil
 	}
 	names, missing := map[string]bool{}, value.NewList()
@@ -107,3 +116,6 @@ func (s *session) execute(t value.Thread, args value.Args) (value.Value, error) 
 	}
 	return value.NewTuple(value.NewUnknown(t, "<response>", "only the warehouse can tell its response to a query"), table), nil
 }
+
+// QuotesSeedColumns reports whether dbt quotes the columns of a seed that does not set `quote_columns`.
+func (a *Adapter) QuotesSeedColumns() bool { return !a.bareSeedColumns }

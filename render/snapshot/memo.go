@@ -30,6 +30,13 @@ func (s *Store) Forget(matches func(key any) bool) {
 	}
 }
 
+func (s *Store) load(key any) (any, bool) {
+	if s == nil {
+		return nil, false
+	}
+	return s.cells.Load(key)
+}
+
 func cellOf[V any](s *Store, key any) *Cell[V] {
 	found, ok := s.cells.Load(key)
 	if !ok {
@@ -79,7 +86,12 @@ func (c *Cell[V]) get(r *Reader, compute func(*Reader) V, shared bool) *result[V
 			r.absorb(0, true)
 			return new(result[V])
 		}
-		k = c.refresh(r, compute, shared)
+		if found, ok := r.unkept.load(c); ok {
+			k = found.(*kept[V])
+			r.absorb(0, true)
+		} else {
+			k = c.refresh(r, compute, shared)
+		}
 	}
 	r.absorb(k.mask, false)
 	if r.recording && (len(r.inputs) == 0 || r.inputs[len(r.inputs)-1] != input(k.result)) {
@@ -133,6 +145,9 @@ func (c *Cell[V]) refresh(r *Reader, compute func(*Reader) V, shared bool) *kept
 	defer c.running.Add(-1)
 
 	inner := &Reader{ctx: r.ctx, snapshot: r.snapshot, scratch: r.scratch, parent: r, cell: c}
+	if inner.unkept = r.unkept; inner.unkept == nil {
+		inner.unkept = new(Store)
+	}
 	next := &kept[V]{stamp: now}
 	if old != nil && inner.confirms(old.inputs) {
 		next.result, next.inputs = old.result, old.inputs
@@ -150,6 +165,7 @@ func (c *Cell[V]) refresh(r *Reader, compute func(*Reader) V, shared bool) *kept
 	r.absorb(0, inner.cyclic)
 	switch {
 	case inner.cyclic || r.ctx.Err() != nil:
+		inner.unkept.cells.Store(c, next)
 	case r.scratch != nil:
 		r.scratch.cells.Store(c, next)
 	case !c.kept.CompareAndSwap(old, next):

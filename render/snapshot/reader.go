@@ -30,6 +30,9 @@ type Reader struct {
 	mask uint64
 	// cyclic marks a result that rests on a computation that was still running.
 	cyclic bool
+	// unkept holds cyclic and cancelled results until the outermost computation ends.
+	// Without it, each would be computed once for every path that leads to it.
+	unkept *Store
 }
 
 // input is something that was read. It reads again, and reports whether it found the same.
