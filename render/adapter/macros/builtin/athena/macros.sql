@@ -44,7 +44,7 @@
   {{ array_1 }} || {{ array_2 }}
 {%- endmacro %}
 
-{% macro athena__equals(expr1, expr2) %}
+{% macro athena__equals(expr1, expr2) -%}
   {{ dbtls_not_distinct(expr1, expr2) }}
 {%- endmacro %}
 

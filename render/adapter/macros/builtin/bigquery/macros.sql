@@ -28,7 +28,7 @@
   intersect distinct
 {% endmacro %}
 
-{% macro bigquery__equals(expr1, expr2) %}
+{% macro bigquery__equals(expr1, expr2) -%}
   {{ dbtls_not_distinct(expr1, expr2) }}
 {%- endmacro %}
 
@@ -38,7 +38,7 @@
 {%- endmacro %}
 
 {# Lists and dicts come from the fixtures of unit tests. #}
-{% macro bigquery__safe_cast(field, type) -%}
+{% macro bigquery__safe_cast(field, type) %}
   {% set kind = type | lower -%}
   {%- if field is string -%}
     safe_cast({{ field.strip('"').strip("'") if cast_from_string_unsupported_for(type) else field }} as {{ type }})

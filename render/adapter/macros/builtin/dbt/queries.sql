@@ -81,7 +81,7 @@
 {%- endmacro %}
 
 {% macro default__get_true_sql() -%}
-  {{ return('TRUE') }}
+  TRUE
 {%- endmacro %}
 
 {# The relation that a test reads, narrowed by its `where` setting. #}

@@ -30,7 +30,7 @@
   {%- else -%}
     listagg({{ measure }}, {{ delimiter_text }}){{ order }}
   {%- endif %}
-{%- endmacro %}
+{% endmacro %}
 
 {# An array of the given expressions. The type is that of an empty array's elements. #}
 {% macro array_construct(inputs=[], data_type=api.Column.translate_type('integer')) -%}
@@ -82,7 +82,7 @@
   {{ return(adapter.dispatch('equals', 'dbt')(expr1, expr2)) }}
 {%- endmacro %}
 
-{% macro default__equals(expr1, expr2) %}
+{% macro default__equals(expr1, expr2) -%}
   {% set same = '(' ~ expr1 ~ ' = ' ~ expr2 ~ ')' -%}
   {%- if adapter.behavior.enable_truthy_nulls_equals_macro.no_warn -%}
     case when ({{ same }} or ({{ expr1 }} is null and {{ expr2 }} is null)) then 0 else 1 end = 0

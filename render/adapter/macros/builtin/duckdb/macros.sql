@@ -17,7 +17,7 @@
   string_split({{ string_text }}, {{ delimiter_text }})[{{ part_number }}]
 {% endmacro %}
 
-{% macro duckdb__dateadd(datepart, interval, from_date_or_timestamp) -%}
+{% macro duckdb__dateadd(datepart, interval, from_date_or_timestamp) %}
   {% set count = 'cast(' ~ interval ~ ' as bigint)' -%}
   {%- set factor, unit = {'quarter': (3, 'month'), 'week': (7, 'day')}.get(datepart | lower, (none, datepart | lower)) -%}
   ({{ from_date_or_timestamp }} + {{ '(' ~ count ~ ' * ' ~ factor ~ ')' if factor else count }} * interval 1 {{ unit }})
@@ -33,6 +33,10 @@
 
 {% macro duckdb__last_day(date, datepart) -%}
   {{ dbtls_last_day_without_quarters('duckdb', date, datepart) }}
+{%- endmacro %}
+
+{% macro duckdb__date(year, month, day) -%}
+  make_date({{ year }}, {{ month }}, {{ day }})
 {%- endmacro %}
 
 {% macro duckdb__generate_series(upper_bound) %}

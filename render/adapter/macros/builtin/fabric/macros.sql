@@ -77,7 +77,7 @@
 {% endmacro %}
 
 {% macro fabric__get_true_sql() -%}
-  {{ return('1=1') }}
+  1=1
 {%- endmacro %}
 
 {% macro fabric__get_empty_subquery_sql(select_sql, select_sql_header=none) %}

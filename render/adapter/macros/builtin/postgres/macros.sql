@@ -17,7 +17,7 @@
   {{ dbtls_split_part_from_either_end(string_text, delimiter_text, part_number) }}
 {% endmacro %}
 
-{% macro postgres__equals(expr1, expr2) %}
+{% macro postgres__equals(expr1, expr2) -%}
   {{ dbtls_not_distinct(expr1, expr2) }}
 {%- endmacro %}
 

@@ -29,7 +29,7 @@
   {%- else -%}
     {{ joined }}
   {%- endif %}
-{%- endmacro %}
+{% endmacro %}
 
 {% macro redshift__split_part(string_text, delimiter_text, part_number) %}
   {{ postgres__split_part(string_text, delimiter_text, part_number) }}

@@ -35,7 +35,7 @@
   {{ dbtls_unless_empty(length_expression, default__right(string_text, length_expression)) }}
 {%- endmacro %}
 
-{% macro snowflake__equals(expr1, expr2) %}
+{% macro snowflake__equals(expr1, expr2) -%}
   {{ dbtls_not_distinct(expr1, expr2) }}
 {%- endmacro %}
 

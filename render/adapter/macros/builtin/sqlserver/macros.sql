@@ -14,4 +14,4 @@
       {{ select_sql }}
     ) dbt_sbq_tmp where 1 = 0
   {%- endif %}
-{%- endmacro %}
+{% endmacro %}
