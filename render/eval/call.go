@@ -199,9 +199,14 @@ func (c *compiler) filter(e *syntax.Filter, input expr) expr {
 			c.hostFilters = append(c.hostFilters, absent)
 		}
 	}
-	return c.apply(input, e.Args, e.Span, e.Name, func(t value.Thread, in value.Value, args value.Args) (value.Value, error) {
-		if f := t.(*Thread).config.Filters[e.Name]; f != nil {
+	escaping := escapingFilter(e.Name, builtin)
+	return c.apply(input, e.Args, e.Span, e.Name, func(thread value.Thread, in value.Value, args value.Args) (value.Value, error) {
+		t := thread.(*Thread)
+		if f := t.config.Filters[e.Name]; f != nil {
 			return f(t, in, args)
+		}
+		if t.autoescape && escaping != nil {
+			return escaping(t, in, args)
 		}
 		return builtin(t, in, args)
 	})

@@ -87,8 +87,7 @@ type mode struct {
 	top bool
 	// yields tells that output is dropped once the template has extended another.
 	yields bool
-	// escape holds whether to escape output, or is nil outside {% autoescape %}.
-	escape *symbol
+	escape escaping
 }
 
 var symbolTables = sync.Pool{New: func() any { return map[string]*symbol{} }}

@@ -292,7 +292,10 @@ func (c *compiler) logical(e *syntax.Logical) expr {
 }
 
 func (c *compiler) concat(e *syntax.Concat) expr {
-	code, at, escapes := c.exprs(e.Parts), c.at(e.Span), c.escapes()
+	code, at, escapes := c.exprs(e.Parts), c.at(e.Span), never
+	if !c.escape.computed {
+		escapes = c.escapes()
+	}
 	return func(a *activation) (value.Value, error) {
 		parts, err := evaluate(a, code, make([]value.Value, 0, 8))
 		if err != nil {
@@ -301,17 +304,12 @@ func (c *compiler) concat(e *syntax.Concat) expr {
 		a.t.site = at
 		var v value.Value
 		if escapes(a) && slices.ContainsFunc(parts, isMarkup) {
-			v, _, err = value.CallMethod(a.t, value.Markup{}, "join", value.Args{Positional: []value.Value{value.NewList(slices.Clone(parts)...)}})
+			v, err = joinEscaped(a.t, value.Markup{}, parts)
 		} else {
 			v, err = value.Concat(a.t, parts...)
 		}
 		return a.t.placed(at, v, err)
 	}
-}
-
-func isMarkup(v value.Value) bool {
-	_, ok := v.(value.Markup)
-	return ok
 }
 
 func (c *compiler) compare(e *syntax.Compare) expr {

@@ -24,6 +24,8 @@ type loop struct {
 	filtered bool
 	// watched is a dict or set that must keep the size it had.
 	watched value.Sized
+	// view gives the items, if list holds only the keys of its dict.
+	view *value.View
 
 	// index counts from 0, and length is -1 until it is asked for.
 	index, length int
@@ -47,7 +49,10 @@ func (l *loop) open(iterable value.Value) (err error) {
 		if t.noteGuess(code.iterAt, v, code.node); !t.config.EmptyUnknown {
 			l.fixed.Items, err = value.Elements(t, v)
 		}
-	case *value.Dict, *value.View, *value.Set:
+	case *value.View:
+		l.watched, l.view, l.fixed.Items = v, v, v.Dict().Keys()
+		err = value.Work(t, v.Len())
+	case *value.Dict, *value.Set:
 		l.watched, _ = v.(value.Sized)
 		l.fixed.Items, err = value.Elements(t, v)
 	default:
@@ -98,7 +103,11 @@ func (l *loop) pull() (item value.Value, err error) {
 			}
 		case l.position < len(l.list.Items):
 			item = l.list.Items[l.position]
-			l.position++
+			if l.position++; l.view != nil {
+				if item = l.view.Entry(item); item == nil {
+					return nil, t.failf(l.code.iterAt, CodeRender, "", "the dict's keys changed during the loop: loop over a copy, with | list")
+				}
+			}
 		default:
 			// A list that has run out stays so, whatever is appended to it later.
 			l.position, l.watched = math.MaxInt, nil
@@ -130,7 +139,7 @@ func (l *loop) size() (int, error) {
 		}
 		rest = append(rest, item)
 	}
-	l.next, l.list, l.position, l.filtered = nil, value.NewList(rest...), 0, true
+	l.next, l.view, l.list, l.position, l.filtered = nil, nil, value.NewList(rest...), 0, true
 	if l.length = l.index + 1 + len(rest); l.after != nil {
 		l.length++
 	}
@@ -144,6 +153,17 @@ func (*loop) Type() string { return "LoopContext" }
 func (l *loop) Len() int {
 	n, _ := l.size() // a budget that runs out here stops the thread at its next step
 	return n
+}
+
+// Elements implements value.Iterable. As in Jinja, it uses up the loop.
+func (l *loop) Elements(value.Thread) (items []value.Value, err error) {
+	for {
+		item, err := l.advance()
+		if item == nil {
+			return items, err
+		}
+		items = append(items, value.NewTuple(item, l))
+	}
 }
 
 // Str implements value.Printable.

@@ -100,10 +100,8 @@ func (c *compiler) data(s *syntax.Data) stmt {
 }
 
 func (c *compiler) print(e syntax.Expr, tagSpan source.Span) stmt {
-	x, at, tag := c.expr(e), c.at(e.Extent()), c.at(tagSpan)
-	if c.escape != nil {
-		x = escaped(x, c.escapes(), at)
-	}
+	at, tag := c.at(e.Extent()), c.at(tagSpan)
+	x := c.printable(e, at)
 	return func(a *activation) error {
 		t := a.t
 		m := t.mark()
@@ -347,49 +345,5 @@ func (c *compiler) with(s *syntax.With) stmt {
 	return func(a *activation) error {
 		start(a)
 		return runAll(a, code)
-	}
-}
-
-func (c *compiler) autoescape(s *syntax.Autoescape) stmt {
-	c.open(c.inner())
-	c.scanExpr(s.Value)
-	c.scan(s.Body, false)
-	x, at := c.expr(s.Value), c.at(s.Value.Extent())
-	setting := &symbol{fn: c.fn, slot: c.newSlot()}
-	c.escape = setting
-	body := c.body(s.Body)
-	start := c.close()
-	return func(a *activation) error {
-		start(a)
-		v, err := x(a)
-		if err != nil {
-			return err
-		}
-		outer := a.t.autoescape
-		a.t.autoescape = a.t.truth(at, v)
-		a.slots[setting.slot] = value.Bool(a.t.autoescape)
-		err = body(a)
-		a.t.autoescape = outer
-		return err
-	}
-}
-
-// escapes compiles whether the {% autoescape %} around the code is on.
-func (c *compiler) escapes() func(a *activation) bool {
-	if c.escape == nil {
-		return func(*activation) bool { return false }
-	}
-	setting := c.locate(c.escape)
-	return func(a *activation) bool { return value.Truth(*setting.in(a)) }
-}
-
-func escaped(x expr, escapes func(*activation) bool, at *source.Location) expr {
-	return func(a *activation) (value.Value, error) {
-		v, err := x(a)
-		if err != nil || !escapes(a) || value.IsUndefined(v) {
-			return v, err
-		}
-		v, err = value.Escape(a.t, v)
-		return a.t.placed(at, v, err)
 	}
 }

@@ -197,9 +197,6 @@ func (t *Thread) Filter(name string) filters.Filter {
 	return filters.Lookup(name)
 }
 
-// Autoescape reports whether the render is within {% autoescape true %}.
-func (t *Thread) Autoescape() bool { return t.autoescape }
-
 // frame is a sourcemap.Frame that is only made if something asks for it.
 type frame struct {
 	kind          sourcemap.FrameKind

@@ -253,7 +253,7 @@ func (p *parser) bind(target Expr, bare bool) {
 		return
 	case *Tuple:
 		for _, item := range x.Items {
-			p.bind(item, bare && p.text[x.Start] != '(')
+			p.bind(item, bare && x.Start == x.Items[0].Extent().Start)
 		}
 		return
 	case *Attr:

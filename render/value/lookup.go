@@ -58,7 +58,7 @@ func OwnAttr(t Thread, v Value, name string) (Value, error) {
 		if v.Lenient {
 			return &Undefined{Name: name, Lenient: true}, nil
 		}
-		if strings.HasPrefix(name, "__") {
+		if name == "__class__" {
 			return nil, nil
 		}
 		return nil, v.Err()
