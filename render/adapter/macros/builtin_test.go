@@ -130,13 +130,12 @@ func TestBuiltInMacrosGiveTheRecordedTokens(t *testing.T) {
 	}
 }
 
-// The adapters are those installed beside dbt, and those in the folders that DBTLS_ADAPTER_PATH lists as PYTHONPATH does.
 func TestInstalledMacrosGiveTheRecordedTokens(t *testing.T) {
 	prefix := filepath.Dir(filepath.Dir(jinjatest.Python(t)))
 	calls, want := readCalls(t)
 	for _, adapterType := range adapterTypes {
 		t.Run(adapterType, func(t *testing.T) {
-			got, set := compile(t, adapterType, calls, "VIRTUAL_ENV="+prefix, "PYTHONPATH="+os.Getenv("DBTLS_ADAPTER_PATH"))
+			got, set := compile(t, adapterType, calls, "VIRTUAL_ENV="+prefix)
 			switch {
 			case set.Origin != macros.Installation && *update:
 				t.Fatal("the adapter is not installed")
@@ -184,6 +183,29 @@ func TestAMacroThatIsNotBuiltInIsUnknown(t *testing.T) {
 		render := f.View().Render(f.View().Subjects(f.Path("models/a.sql"))[0])
 		if render.Failure() != nil || render.Exact() {
 			t.Errorf("%s: got %q, %v; want an inexact result", call, render.SQL.String, render.Failure())
+		}
+	}
+}
+
+// An `if` on an unknown takes its first branch, which must neither fail nor recurse without end.
+func TestUnknownArgumentsRenderToTheEnd(t *testing.T) {
+	const unknown = "(adapter.get_columns_in_relation(this)[0].name if execute else 'day')"
+	var calls []string
+	for _, call := range []string{
+		"datediff(?, 'B', 'month')", "datediff('A', 'B', ?)", "dateadd(?, ?, ?)", "last_day('D', ?)", "date_spine('day', ?, 'E')",
+		"generate_series(? | length)", "split_part('S', 'D', ? | length)", "listagg(?, ?, ?, ? | length)", "safe_cast(?, ?)", "concat([?, ?])",
+	} {
+		calls = append(calls, strings.ReplaceAll(call, "?", unknown)+" ~ ' the_end'")
+	}
+	for _, adapterType := range adapterTypes {
+		got, _ := compile(t, adapterType, slices.DeleteFunc(slices.Clone(calls), func(call string) bool {
+			// Fabric's last_day has no days, which is what the first pass asks for.
+			return strings.HasPrefix(call, "last_day") && (adapterType == "fabric" || adapterType == "sqlserver")
+		}))
+		for i, tokens := range got {
+			if !strings.HasSuffix(tokens, "the_end") {
+				t.Errorf("%s, call %d: got %.200s", adapterType, i, tokens)
+			}
 		}
 	}
 }

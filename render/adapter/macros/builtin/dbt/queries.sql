@@ -80,9 +80,9 @@
   {{ return(adapter.dispatch('get_true_sql', 'dbt')()) }}
 {%- endmacro %}
 
-{% macro default__get_true_sql() -%}
+{% macro default__get_true_sql() %}
   TRUE
-{%- endmacro %}
+{% endmacro %}
 
 {# The relation that a test reads, narrowed by its `where` setting. #}
 {% macro get_where_subquery(relation) -%}

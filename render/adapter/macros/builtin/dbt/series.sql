@@ -24,8 +24,10 @@
 {%- endmacro %}
 
 {% macro default__get_powers_of_two(upper_bound) -%}
-  {% if upper_bound > 0 -%}
-    {{ return([((upper_bound | round(0, 'ceil') | int) - 1).bit_length(), 1] | max) }}
+  {% if 0 < upper_bound <= 2 -%}
+    {{ return(1) }}
+  {%- elif upper_bound > 2 -%}
+    {{ return(((upper_bound | round(0, 'ceil') | int) - 1).bit_length()) }}
   {%- endif -%}
   {{ exceptions.raise_compiler_error('a series needs an upper bound above 0, not ' ~ upper_bound) }}
 {%- endmacro %}

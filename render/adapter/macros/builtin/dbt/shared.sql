@@ -44,7 +44,9 @@
   {% set a, b = 'CAST(' ~ first ~ ' AS TIMESTAMP)', 'CAST(' ~ second ~ ' AS TIMESTAMP)' -%}
   {%- set fields = unit ~ '(' ~ b ~ ') - ' ~ unit ~ '(' ~ a ~ ')' -%}
   {%- set within = {'hour': ('day', 24), 'minute': ('hour', 60), 'second': ('minute', 60)}.get(unit) -%}
-  {%- if within -%}
+  {%- if unit == 'day' -%}
+    ((to_milliseconds((CAST({{ b }} AS DATE) - CAST({{ a }} AS DATE)))) / 86400000)
+  {%- elif within -%}
     ({{ datediff(first, second, within[0]) }} * {{ within[1] }} + {{ fields }})
   {%- elif unit in ('quarter', 'month') -%}
     ({{ datediff(first, second, 'year') }} * {{ 4 if unit == 'quarter' else 12 }}) + {{ fields }}
@@ -52,8 +54,6 @@
     ({{ fields }})
   {%- elif unit == 'week' -%}
     ({{ datediff(first, second, 'day') }} / 7 + {{ dbtls_week_correction(first, second, 'dow(CAST({} AS TIMESTAMP))') }})
-  {%- elif unit == 'day' -%}
-    ((to_milliseconds((CAST({{ b }} AS DATE) - CAST({{ a }} AS DATE)))) / 86400000)
   {%- elif unit == 'millisecond' -%}
     (to_milliseconds(({{ b }} - {{ a }})))
   {%- else -%}

@@ -76,9 +76,9 @@
     {% for arg in args %}{{ " + '|' + " if not loop.first }}coalesce(cast({{ arg }} as varchar(8000)), ''){% endfor %}), 2)
 {% endmacro %}
 
-{% macro fabric__get_true_sql() -%}
+{% macro fabric__get_true_sql() %}
   1=1
-{%- endmacro %}
+{% endmacro %}
 
 {% macro fabric__get_empty_subquery_sql(select_sql, select_sql_header=none) %}
   with __dbt_sbq_tmp as (

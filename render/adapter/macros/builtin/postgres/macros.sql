@@ -39,10 +39,10 @@
     'millisecond': ('minute', 60000, whole),
     'microsecond': ('minute', 60000000, whole),
   }.get(datepart, (none, none, none)) -%}
-  {%- if field -%}
-    ({{ datediff(first_date, second_date, larger) ~ ' * ' ~ factor ~ ' + ' if larger }}{{ field.format(datepart, second_date) }} - {{ field.format(datepart, first_date) }})
-  {%- elif datepart == 'day' -%}
+  {%- if datepart == 'day' -%}
     (({{ second_date }})::date - ({{ first_date }})::date)
+  {%- elif field -%}
+    ({{ datediff(first_date, second_date, larger) ~ ' * ' ~ factor ~ ' + ' if larger }}{{ field.format(datepart, second_date) }} - {{ field.format(datepart, first_date) }})
   {%- elif datepart == 'week' -%}
     ({{ datediff(first_date, second_date, 'day') }} / 7 + {{ dbtls_week_correction(first_date, second_date, "date_part('dow', ({})::timestamp)") }})
   {%- else -%}

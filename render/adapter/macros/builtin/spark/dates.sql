@@ -57,7 +57,7 @@
   {%- else -%}
     {{ dbtls_spark_clock_difference(first_date, second_date, datepart) }}
   {%- endif %}
-{%- endmacro %}
+{% endmacro %}
 
 {# Whole periods between two dates, and one more when the later date stands earlier in its period. #}
 {% macro dbtls_spark_periods(a, b, periods, boundary, place, brackets) -%}
