@@ -10,6 +10,7 @@ const (
 	DanglingComma       Code = "dangling-comma"
 	MissingComma        Code = "missing-comma"
 	DanglingCondition   Code = "dangling-condition"
+	DanglingOperator    Code = "dangling-operator"
 	DuplicateClause     Code = "duplicate-clause"
 	EmptyList           Code = "empty-list"
 	UnbalancedBracket   Code = "unbalanced-bracket"
@@ -53,6 +54,7 @@ var Codes = []Description{
 	{DanglingComma, "A comma ends a list, opens it or follows another."},
 	{MissingComma, "Two items of a list have no comma between them."},
 	{DanglingCondition, "A WHERE, ON, AND or OR lacks its condition, or an AND lacks its WHERE."},
+	{DanglingOperator, "An operator such as + or || lacks an operand."},
 	{DuplicateClause, "A query has the same clause twice."},
 	{EmptyList, "A list that needs an item has none."},
 	{UnbalancedBracket, "A bracket is never closed, or closes nothing."},
@@ -86,5 +88,7 @@ var Codes = []Description{
 	{"invalid-project", "dbt_project.yml lacks something that dbt needs."},
 	{"invalid-profile", "The profile or target cannot be used."},
 	{"missing-package", "A package that the project lists is not installed."},
+	{"ignored-vars", "Both vars.yml and dbt_project.yml have vars, and only one is used."},
+	{"unreadable-file", "The file cannot be read, or is not UTF-8 text."},
 	{InvalidSettings, "dbtls.yml names a code or severity that does not exist."},
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"dbtls/analysis/check/repair"
 	"dbtls/render/source"
 )
 
@@ -24,7 +25,22 @@ type Finding struct {
 	Related []Related
 	// Witness is the setting that shows the fault, or nil if the current settings do.
 	Witness *Witness
+
+	// origin is the innermost template text at fault. It is At unless a macro printed the text.
+	origin source.Location
+	// silent is the tag or block that caused the fault by printing nothing. It may have no file.
+	silent source.Location
+	// proposals are the fixes that are still to be tried.
+	proposals []Fix
 }
+
+// identity tells one fault from another, whatever the setting or the iteration.
+type identity struct {
+	code       Code
+	at, origin source.Location
+}
+
+func (f *Finding) identity() identity { return identity{f.Code, f.At, f.origin} }
 
 // Related is a place that helps to explain a finding.
 type Related struct {
@@ -91,32 +107,8 @@ var severityNames = []string{Error: "error", Warning: "warning", Information: "i
 
 func (s Severity) String() string { return severityNames[s] }
 
-// Fix is a change to one template that repairs a finding.
-type Fix struct {
-	Title string
-	// File is the version that the edits apply to. It is a macro's file if the fault is there.
-	File *source.File
-	// Edits are sorted and do not overlap.
-	Edits []Edit
-	// Preferred tells that the fix needs no judgement, so that it may be applied unasked.
-	Preferred bool
-}
-
-// Edit replaces a span with a text.
-type Edit struct {
-	source.Span
-	Text string
-}
-
-// Apply returns the file's text with the edits made.
-func (f Fix) Apply() string {
-	var b strings.Builder
-	at := 0
-	for _, e := range f.Edits {
-		b.WriteString(f.File.Text[at:e.Start])
-		b.WriteString(e.Text)
-		at = e.End
-	}
-	b.WriteString(f.File.Text[at:])
-	return b.String()
-}
+// Fix is a change to one template that repairs a finding, and Edit one part of it.
+type (
+	Fix  = repair.Fix
+	Edit = repair.Edit
+)

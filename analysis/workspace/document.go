@@ -36,7 +36,7 @@ func (v View) Document(path string) *Document {
 		v.place(d)
 	}
 	switch extension := strings.ToLower(filepath.Ext(path)); {
-	case d.Project == nil && isPlainTemplate(path):
+	case d.Project == nil && IsPlainTemplate(path):
 		d.Template = v.plainTemplate(f)
 	case d.Role == dbt.MacroFile, d.Role == dbt.DocsFile, d.Role == dbt.NodeFile && extension != ".py" && extension != ".js":
 		d.Template = dbt.Template(f)

@@ -13,7 +13,8 @@ import (
 	"dbtls/render/value"
 )
 
-func isPlainTemplate(path string) bool {
+// IsPlainTemplate reports whether a file outside a dbt project is read as Jinja SQL.
+func IsPlainTemplate(path string) bool {
 	return !filepath.IsAbs(path) || slices.Contains([]string{".sql", ".j2", ".jinja", ".jinja2"}, strings.ToLower(filepath.Ext(path)))
 }
 

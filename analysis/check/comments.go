@@ -1,0 +1,166 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"dbtls/analysis/check/repair"
+	"dbtls/analysis/sql"
+	"dbtls/render/source"
+	"dbtls/render/sourcemap"
+	"dbtls/render/syntax"
+)
+
+// findInComments finds the line comments that end later or sooner in the SQL than in the template.
+func (o *output) findInComments() {
+	for _, comment := range o.script.Comments {
+		span := comment.Span()
+		first := o.text.At(span.Start)
+		if comment.Kind != sql.LineComment || first.End > span.End || first.Kind != sourcemap.Literal || first.From.File == nil {
+			continue
+		}
+		// A CRLF is printed as one byte, which starts a segment of its own.
+		if next := o.text.At(span.End).From; first.End == span.End && next.File == first.From.File && uint(next.Start-first.From.End) <= 1 {
+			continue
+		}
+		if dashes := o.piece(source.Span{Start: span.Start, End: span.Start + 1}); o.isData(dashes) && !o.findSwallowed(span, dashes) {
+			o.findEscaped(span, dashes)
+		}
+	}
+}
+
+// commentLine returns the template text that a comment seems to cover: up to the next line end
+// outside tags, or to the end of the macro or block whose text is printed elsewhere.
+func (o *output) commentLine(dashes repair.Piece) (line source.Location, cut bool) {
+	text, limit := dashes.From.File.Text, len(dashes.From.File.Text)
+	for _, n := range o.templates.Path(dashes.From) {
+		switch n := n.(type) {
+		case *syntax.Macro:
+			limit = max(n.Close.Start, dashes.From.End)
+		case *syntax.SetBlock:
+			limit = max(n.Close.Start, dashes.From.End)
+		}
+	}
+	end := dashes.From.Start
+	for ; end < limit && text[end] != '\n' && text[end] != '\r'; end++ {
+		if closer := tagClosers[text[end:min(end+2, limit)]]; closer != "" {
+			end += max(strings.Index(text[end:limit], closer), 0)
+		}
+	}
+	return dashes.From.File.At(source.Span{Start: dashes.From.Start, End: end}), end == limit
+}
+
+var tagClosers = map[string]string{"{{": "}}", "{%": "%}", "{#": "#}"}
+
+func (o *output) findSwallowed(comment source.Span, dashes repair.Piece) bool {
+	line, cut := o.commentLine(dashes)
+	for _, s := range o.segmentsIn(comment)[1:] {
+		rest := strings.TrimLeft(o.text.String[s.Start:comment.End], " \t")
+		start := comment.End - len(rest)
+		if start >= min(s.End, comment.End) {
+			continue
+		}
+		word := rest[:strings.IndexAny(rest+" ", " \t")]
+		p := o.piece(source.Span{Start: start, End: start + len(word)})
+		own := strings.Trim(o.text.String[dashes.Start:start], "-/# \t")
+		switch {
+		case p.Within(line) && repair.Between(dashes, p) == nil:
+			continue
+		case strings.HasPrefix(rest, "--") && o.isData(p):
+			dashes = p
+			line, cut = o.commentLine(dashes)
+			continue
+		case cut && own == "": // A macro that prints only the dashes is there to comment things out.
+			return false
+		case !o.isCode(source.Span{Start: start, End: comment.End}, own):
+			return false
+		}
+		o.garbled = append(o.garbled, comment)
+		last := o.tail(source.Span{Start: comment.Start, End: comment.Start + len(strings.TrimRight(o.text.String[comment.Start:start], " \t"))})
+		o.add(SwallowedByComment, Error, []repair.Piece{p, dashes}, func(f *Finding) {
+			f.Message = fmt.Sprintf("no line end is left after the comment `%s`%s, so it swallows `%s`",
+				brief(o.text.String[comment.Start:start], 30), o.inMacro(dashes.From, dashes.Frame), brief(rest, 40))
+			f.Related = onDisk(append(f.Related, Related{line, "the comment starts here"}))
+			f.proposals = o.templates.Untrim(last, p, true)
+		})
+		return true
+	}
+	return false
+}
+
+// isCode tells SQL that a comment has swallowed from words that a loop adds to a comment on purpose.
+func (o *output) isCode(swallowed source.Span, comment string) bool {
+	if o.trials++; o.trials > maxTrials {
+		return false
+	}
+	// The comment's own text gives way to a line end, so that every offset stays.
+	text := []byte(o.text.String)
+	start, _ := o.script.TokenAt(swallowed.Start)
+	copy(text[start.Start:], strings.Repeat("\n", swallowed.Start-int(start.Start)))
+	freed := sql.Parse(string(text), o.script.Dialect, o.unknown)
+	first, ok := freed.TokenAt(swallowed.Start)
+	if !ok || first.Kind == sql.LineComment || first.Kind == sql.BlockComment && int(first.End) >= swallowed.End {
+		return false
+	}
+	index := o.tokenIndex(swallowed.Start)
+	opensSQL := first.Kind == sql.Word && sql.IsKeyword(freed.TextOf(first)) || slices.Contains([]sql.Kind{sql.Comma, sql.Close}, first.Kind)
+	switch more := len(freed.Faults) - len(o.script.Faults); {
+	case more < 0:
+		return true
+	case more > 0:
+		return opensSQL && len(o.script.Tokens) == 0
+	case opensSQL:
+		return true
+	}
+	return index > 0 && index < len(o.script.Tokens) && !strings.HasSuffix(comment, ":")
+}
+
+func (o *output) findEscaped(comment source.Span, dashes repair.Piece) {
+	if comment.End == len(o.text.String) {
+		return
+	}
+	line, _ := o.commentLine(dashes)
+	lineEnd := o.piece(source.Span{Start: comment.End, End: comment.End + 1})
+	tag := o.printedFrom(lineEnd, line)
+	if tag.File == nil {
+		return
+	}
+	tokens := o.script.Tokens
+	first := o.tokenIndex(comment.End)
+	last := first
+	for ; last < len(tokens); last++ {
+		p := repair.Piece{Segment: o.text.At(int(tokens[last].Start))}
+		p.From = o.text.Origin(int(tokens[last].Start))
+		if !covers(line, p.From) && o.printedFrom(p, line).File == nil {
+			break
+		}
+	}
+	if last == first {
+		return
+	}
+	escaped := source.Span{Start: int(tokens[first].Start), End: int(tokens[last-1].End)}
+	o.garbled = append(o.garbled, escaped)
+	culprit := repair.Piece{Segment: sourcemap.Segment{From: tag, Frame: dashes.Frame}}
+	o.add(EscapesComment, Error, []repair.Piece{culprit, lineEnd, o.piece(tokens[first].Span())}, func(f *Finding) {
+		f.Message = fmt.Sprintf("Jinja runs inside SQL comments, and %s%s prints a line end, so `%s` is outside the comment",
+			quoted(tag), o.inMacro(tag, dashes.Frame), brief(o.text.String[escaped.Start:escaped.End], 40))
+		f.Related = onDisk(append(f.Related, Related{lineEnd.From, "the line end is printed here"}))
+		f.proposals = repair.CommentOut(line)
+	})
+}
+
+// printedFrom returns the {{ }} tag of a line that printed a piece. It has no file if none did.
+func (o *output) printedFrom(p repair.Piece, line source.Location) source.Location {
+	if p.Printer != nil && covers(line, *p.Printer) {
+		return *p.Printer
+	}
+	for f := p.Frame; f != nil; f = f.Parent {
+		if f.Kind == sourcemap.Call && covers(line, f.At) {
+			if tag := repair.Innermost[*syntax.Output](o.templates.Path(f.At)); tag != nil {
+				return line.File.At(tag.Span)
+			}
+		}
+	}
+	return source.Location{}
+}

@@ -1,0 +1,175 @@
+// Package repair proposes edits to a template that should take a fault away, the likeliest first.
+// It reads the template alone: whoever offers a proposal must first render it to see that it works.
+package repair
+
+import (
+	"slices"
+	"strings"
+
+	"dbtls/render/source"
+	"dbtls/render/sourcemap"
+	"dbtls/render/syntax"
+)
+
+// Fix is a change to one template.
+type Fix struct {
+	Title string
+	// File is the version that the edits apply to. It is a macro's file if the fault is there.
+	File *source.File
+	// Edits are sorted and do not overlap.
+	Edits []Edit
+	// Preferred tells that the fix needs no judgement, so that it may be applied unasked.
+	Preferred bool
+}
+
+// Edit replaces a span with a text.
+type Edit struct {
+	source.Span
+	Text string
+}
+
+// Apply returns the file's text with the edits made.
+func (f Fix) Apply() string {
+	var b strings.Builder
+	at := 0
+	for _, e := range f.Edits {
+		b.WriteString(f.File.Text[at:e.Start])
+		b.WriteString(e.Text)
+		at = e.End
+	}
+	b.WriteString(f.File.Text[at:])
+	return b.String()
+}
+
+// Piece is a token of the output, with the template text that made it.
+type Piece struct {
+	sourcemap.Segment
+	Text string
+}
+
+// Templates returns the tree of a file, or nil if the file is no template.
+type Templates func(*source.File) *syntax.Template
+
+// Path returns the nodes around a location, the innermost last.
+func (ts Templates) Path(at source.Location) []syntax.Node {
+	if at.File == nil {
+		return nil
+	}
+	t := ts(at.File)
+	if t == nil {
+		return nil
+	}
+	var path []syntax.Node
+	for n := syntax.Node(t); n != nil; {
+		path = append(path, n)
+		parent := n
+		n = nil
+		syntax.Children(parent, func(child syntax.Node) {
+			if s := child.Extent(); n == nil && s.Covers(at.Span) && at.Start < s.End {
+				n = child
+			}
+		})
+	}
+	return path
+}
+
+// Innermost returns the last node of a path that has the type, or the type's zero value.
+func Innermost[T syntax.Node](path []syntax.Node) (found T) {
+	for _, n := range path {
+		if t, ok := n.(T); ok {
+			found = t
+		}
+	}
+	return found
+}
+
+// Within reports whether the piece was made by the template text at a location, or by what that calls.
+func (p Piece) Within(at source.Location) bool {
+	return slices.ContainsFunc(p.sites(), func(l source.Location) bool { return l.File == at.File && at.Covers(l.Span) })
+}
+
+// sites are the places that had a part in printing the piece, the innermost first.
+func (p Piece) sites() []source.Location {
+	sites := []source.Location{p.From}
+	if p.Printer != nil {
+		sites = append(sites, *p.Printer)
+	}
+	for f := p.Frame; f != nil; f = f.Parent {
+		sites = append(sites, f.At)
+	}
+	return sites
+}
+
+// written returns the piece's text if it is template data, and otherwise the tag that printed it.
+func (ts Templates) written(p Piece) (at source.Location, isData bool) {
+	if Innermost[*syntax.Data](ts.Path(p.From)) != nil {
+		return p.From, true
+	}
+	if p.Printer != nil {
+		return *p.Printer, false
+	}
+	return source.Location{}, false
+}
+
+func fix(title string, file *source.File, edits ...Edit) Fix {
+	edits = slices.Clone(edits)
+	slices.SortStableFunc(edits, func(a, b Edit) int { return a.Start - b.Start })
+	return Fix{Title: title, File: file, Edits: edits, Preferred: true}
+}
+
+func insert(offset int, text string) Edit { return Edit{source.Span{Start: offset, End: offset}, text} }
+
+// remove deletes a span, and its line too if nothing else is on it.
+func remove(f *source.File, s source.Span) Edit {
+	start := len(strings.TrimRight(f.Text[:s.Start], " \t"))
+	rest := strings.TrimLeft(f.Text[s.End:], " \t")
+	next, endsLine := strings.CutPrefix(strings.TrimPrefix(rest, "\r"), "\n")
+	if endsLine && (start == 0 || f.Text[start-1] == '\n') {
+		return Edit{Span: source.Span{Start: start, End: len(f.Text) - len(next)}}
+	}
+	return Edit{Span: s}
+}
+
+// lineEnd is the line end that the file uses.
+func lineEnd(f *source.File) string {
+	if i := strings.IndexByte(f.Text, '\n'); i > 0 && f.Text[i-1] == '\r' {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// gapBefore is what sets new text apart from the text at an offset: a line of its own, indented
+// alike, if that text opens its line.
+func gapBefore(f *source.File, offset int) string {
+	start := len(strings.TrimRight(f.Text[:offset], " \t"))
+	if start > 0 && f.Text[start-1] != '\n' {
+		return " "
+	}
+	return lineEnd(f) + f.Text[start:offset]
+}
+
+// caseOf writes keywords in the letter case of another.
+func caseOf(keywords, other string) string {
+	if other != strings.ToLower(other) {
+		return strings.ToUpper(keywords)
+	}
+	return keywords
+}
+
+// operand is an expression's text, in brackets unless it binds as tightly as a name.
+func operand(f *source.File, e syntax.Expr) string {
+	text := f.At(e.Extent()).Text()
+	switch e.(type) {
+	case *syntax.Name, *syntax.Attr, *syntax.Index, *syntax.Call, *syntax.Filter, *syntax.Paren, *syntax.String, *syntax.Const, *syntax.List:
+		return text
+	}
+	return "(" + text + ")"
+}
+
+// Name is a separator as a sentence has it.
+func Name(separator string) string {
+	if separator == "," {
+		return "comma"
+	}
+	return strings.ToUpper(strings.Join(strings.Fields(separator), " "))
+}

@@ -1,0 +1,289 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"dbtls/analysis/check/repair"
+	"dbtls/analysis/sql"
+	"dbtls/render/source"
+	"dbtls/render/sourcemap"
+	"dbtls/render/syntax"
+)
+
+// findStructural turns the SQL parser's faults into findings about the template.
+func (o *output) findStructural(script *sql.Script) {
+	// A loop whose guard is on the wrong end lacks separators in its middle and has one too many at an end.
+	misguarded := map[source.Location]bool{}
+	for _, f := range script.Faults {
+		if f.Shape == sql.Trailing || f.Shape == sql.Leading {
+			if loop := loopOf(o.piece(f.Span)); loop != nil && f.Verdict != sql.Accepted {
+				misguarded[loop.At] = true
+			}
+		}
+	}
+	for _, f := range script.Faults {
+		at, before, after := o.piece(f.Span), o.tail(f.Before), o.piece(f.After)
+		switch code := Code(f.Code); {
+		case code == EmptyList:
+			o.addEmptyList(f, at, before, after)
+		case code == DuplicateClause:
+			o.addDuplicate(f, at)
+		case code == UnbalancedBracket, code == UnclosedQuote:
+			o.addUnbalanced(f, at)
+		case f.Shape != sql.Missing:
+			o.addDangling(f, at, before, after)
+		default:
+			if loop := repair.Between(before, after); loop == nil || !misguarded[loop.At] {
+				o.addMissing(f, before, after)
+			}
+		}
+	}
+	if len(script.Faults) == 0 {
+		o.findAccidentalAliases(script)
+	}
+}
+
+// verdictNote words what the warehouse makes of a construct that not every warehouse rejects.
+func (o *output) verdictNote(v sql.Verdict) string {
+	switch title := o.script.Dialect.Title; v {
+	case sql.Accepted:
+		return fmt.Sprintf(", which %s accepts but other warehouses reject", title)
+	case sql.NotEstablished:
+		return fmt.Sprintf(", which %s may reject", title)
+	}
+	return ""
+}
+
+func (o *output) addDangling(f sql.Fault, at, before, after repair.Piece) {
+	severity := []Severity{sql.Rejected: Error, sql.NotEstablished: Warning, sql.Accepted: Information}[f.Verdict]
+	first := at
+	// Of two separators, the one in the checked file is the one that its author can see.
+	if f.Shape == sql.Doubled && !o.isOwn(at.From) && o.isOwn(before.From) && strings.EqualFold(before.Text, at.Text) {
+		first, before, after = before, o.tail(o.tokenBefore(before.Start)), at
+	}
+	loop := loopOf(first)
+	if f.Verdict == sql.Accepted && !o.inLoop(first) {
+		return
+	}
+	o.add(Code(f.Code), severity, []repair.Piece{first, before, after, at}, func(found *Finding) {
+		name := repair.Name(f.Word)
+		a := name
+		if f.Word == "," {
+			a = "a comma"
+		}
+		in := o.inMacro(first.From, first.Frame)
+		lacksWhere := Code(f.Code) == DanglingCondition && f.Shape == sql.Leading && f.Place == sql.InFrom
+		var cause string
+		switch {
+		case lacksWhere:
+			cause = fmt.Sprintf("no WHERE comes before the %s%s", name, in)
+		case f.Shape == sql.Doubled && loop != nil:
+			cause = fmt.Sprintf("%s prints %s that is next to another", o.loopName(loop), a)
+		case f.Shape == sql.Doubled:
+			cause = fmt.Sprintf("the %s%s is next to another", name, in)
+		case f.Shape == sql.Leading && loop != nil:
+			cause = fmt.Sprintf("%s prints %s before its first item", o.loopName(loop), a)
+		case f.Shape == sql.Leading:
+			cause = fmt.Sprintf("nothing comes before the %s%s%s", name, in, inPlace(f.Place))
+		case loop != nil:
+			cause = fmt.Sprintf("%s prints %s after its last item", o.loopName(loop), a)
+		default:
+			cause = fmt.Sprintf("nothing follows the %s%s%s", name, in, inPlace(f.Place))
+		}
+		if loop != nil && f.Shape == sql.Trailing && loop.Index+1 < loop.Length {
+			cause += ", as it skips the items after that one"
+		} else if block := o.templates.Silent(first, before, after, f.Shape); block.File != nil {
+			cause += found.blame(block)
+		}
+		found.Message = cause + o.verdictNote(f.Verdict) + ": " + o.around(f.Span)
+		if lacksWhere {
+			found.proposals = o.templates.MissingWhere(first)
+		} else {
+			found.proposals = o.templates.Dangling(first, before, after, f.Shape)
+		}
+	})
+}
+
+// blame links a finding to the block that printed nothing, and words that.
+func (f *Finding) blame(block source.Location) string {
+	f.silent, f.Related = block, onDisk(append(f.Related, Related{block, "this prints nothing"}))
+	return fmt.Sprintf(", as %s prints nothing", quoted(block))
+}
+
+// inLoop reports whether any loop had a part in printing a piece.
+func (o *output) inLoop(p repair.Piece) bool {
+	for f := p.Frame; f != nil; f = f.Parent {
+		if f.Kind == sourcemap.Iteration {
+			return true
+		}
+	}
+	return false
+}
+
+func (o *output) tokenBefore(offset int) source.Span {
+	if i := o.tokenIndex(offset); i > 0 {
+		return o.script.Tokens[i-1].Span()
+	}
+	return source.Span{}
+}
+
+func inPlace(p sql.Place) string {
+	if p == "" || p == sql.InQuery {
+		return ""
+	}
+	return " in the " + string(p)
+}
+
+func (o *output) addMissing(f sql.Fault, before, after repair.Piece) {
+	if f.Verdict == sql.Accepted && o.project == nil {
+		return // Two statements, in a script whose dialect needs nothing between them.
+	}
+	loop := repair.Between(before, after)
+	evidence := []repair.Piece{before, after}
+	if Code(f.Code) == MissingSetOperator || !o.isOwn(before.From) && o.isOwn(after.From) && loop == nil {
+		slices.Reverse(evidence)
+	}
+	o.add(Code(f.Code), Error, evidence, func(found *Finding) {
+		name := repair.Name(f.Word)
+		switch {
+		case loop != nil:
+			found.Message = fmt.Sprintf("%s prints no %s between its items", o.loopName(loop), name)
+		case Code(f.Code) == MissingSetOperator:
+			found.Message = fmt.Sprintf("no %s joins this query%s to the one before", name, o.inMacro(after.From, after.Frame))
+		default:
+			found.Message = fmt.Sprintf("no %s separates two items%s%s", name, inPlace(f.Place), o.inMacro(evidence[0].From, evidence[0].Frame))
+		}
+		found.Message += ": " + o.around(f.Span)
+		found.proposals = o.templates.Missing(f.Word, before, after)
+	})
+}
+
+// findAccidentalAliases finds a select list in which a loop's second item names its first.
+// That is valid SQL, and not what anyone means.
+func (o *output) findAccidentalAliases(script *sql.Script) {
+	var visit func(q *sql.Query)
+	visit = func(q *sql.Query) {
+		if q == nil {
+			return
+		}
+		for _, cte := range q.With {
+			visit(cte.Query)
+		}
+		for _, term := range q.Terms {
+			if visit(term.Query); term.Select == nil {
+				continue
+			}
+			for _, table := range term.Select.From {
+				visit(table.Query)
+			}
+			for _, item := range term.Select.Items {
+				if item.Alias.Len() > 0 && !item.Alias.Opaque && item.Alias.Start > item.Start {
+					o.checkAlias(item)
+				}
+			}
+		}
+	}
+	for _, statement := range script.Statements {
+		visit(statement.Query)
+	}
+}
+
+func (o *output) checkAlias(item sql.Item) {
+	if s := o.text.At(item.Alias.Start); s.Frame == nil || s.Frame.Kind != sourcemap.Iteration || s.Frame.Index == 0 {
+		return
+	}
+	i := o.tokenIndex(item.Alias.Start)
+	if i == 0 || o.word(i-1) == "as" {
+		return
+	}
+	before, after := o.tail(o.script.Tokens[i-1].Span()), o.piece(o.script.Tokens[i].Span())
+	if loop := repair.Between(before, after); loop != nil && before.Kind != sourcemap.Placeholder {
+		o.add(MissingComma, Warning, []repair.Piece{before, after}, func(found *Finding) {
+			found.Message = fmt.Sprintf("%s prints no comma between its items, so one becomes the name of the other: %s", o.loopName(loop), o.around(item.Alias.Span))
+			found.proposals = o.templates.Missing(",", before, after)
+		})
+	}
+}
+
+func (o *output) addEmptyList(f sql.Fault, at, before, after repair.Piece) {
+	severity := Error
+	block := o.templates.Silent(before, repair.Piece{}, after, sql.Trailing)
+	if f.Verdict != sql.Rejected {
+		if severity = Warning; block.File == nil {
+			return // It is written so, as in `exists (select from t)`.
+		}
+	}
+	if at.Text == "" {
+		at = before
+	}
+	o.add(EmptyList, severity, []repair.Piece{at, before, after}, func(found *Finding) {
+		found.Message = fmt.Sprintf("the %s%s is empty", f.Place, o.inMacro(at.From, at.Frame))
+		switch f.Place {
+		case sql.InBrackets:
+			found.Message = "nothing is between the brackets" + o.inMacro(at.From, at.Frame)
+		case sql.InCase:
+			found.Message = "the CASE expression has no WHEN" + o.inMacro(at.From, at.Frame)
+		}
+		if block.File != nil {
+			found.Message += found.blame(block)
+		}
+		found.Message += o.verdictNote(f.Verdict) + ": " + o.around(source.Span{Start: f.Before.End, End: f.Before.End})
+	})
+}
+
+func (o *output) addDuplicate(f sql.Fault, second repair.Piece) {
+	first := o.piece(f.Related)
+	o.add(DuplicateClause, Error, []repair.Piece{second, first}, func(found *Finding) {
+		name := repair.Name(f.Word)
+		found.Message = fmt.Sprintf("the query already has a %s before this one%s", name, o.inMacro(second.From, second.Frame))
+		if loop := repair.Between(first, second); loop != nil {
+			found.Message = fmt.Sprintf("%s prints %s for each of its items", o.loopName(loop), name)
+		} else if first.From.File != nil {
+			found.Related = onDisk(append(found.Related, Related{first.From, "the first " + name}))
+		}
+		found.Message += ": " + o.around(f.Span)
+		if f.Word == "where" && !o.hasBareOr(f.Related.Start) {
+			found.proposals = o.templates.SecondWhere(second, first)
+		}
+	})
+}
+
+// hasBareOr reports whether the conditions from an offset on have an OR outside brackets,
+// which would bind more loosely than an AND that joined them.
+func (o *output) hasBareOr(offset int) bool {
+	depth := 0
+	for i := o.tokenIndex(offset); i < len(o.script.Tokens) && depth >= 0; i++ {
+		switch o.script.Tokens[i].Kind {
+		case sql.Open:
+			depth++
+		case sql.Close:
+			depth--
+		case sql.Word:
+			if word := o.word(i); depth == 0 && (word == "or" || word == "select") {
+				return word == "or"
+			}
+		}
+	}
+	return false
+}
+
+func (o *output) addUnbalanced(f sql.Fault, at repair.Piece) {
+	o.add(Code(f.Code), Error, []repair.Piece{at}, func(found *Finding) {
+		state := "is never closed"
+		if f.Shape == sql.Unopened {
+			state = "closes nothing"
+		}
+		name := "the `" + at.Text + "`"
+		if at.Text == "`" {
+			name = "the backtick"
+		}
+		found.Message = fmt.Sprintf("%s%s %s: %s", name, o.inMacro(at.From, at.Frame), state, o.around(f.Span))
+	})
+}
+
+// isData reports whether a piece is text outside tags.
+func (c *checker) isData(p repair.Piece) bool {
+	return p.Kind == sourcemap.Literal && repair.Innermost[*syntax.Data](c.templates.Path(p.From)) != nil
+}

@@ -1,0 +1,255 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"dbtls/analysis/check/repair"
+	"dbtls/analysis/spelling"
+	"dbtls/render/dbt"
+	"dbtls/render/filters"
+	"dbtls/render/source"
+	"dbtls/render/syntax"
+	"dbtls/render/value"
+)
+
+// checkSyntax reports the file's syntax errors, and whether it is fit to be rendered.
+func (c *checker) checkSyntax() bool {
+	if c.template == nil {
+		return true
+	}
+	line := 0
+	for _, p := range c.template.Errors {
+		// One slip often confuses the rest of its line.
+		if at, _ := c.file.Position(p.At.Start); at != line {
+			line = at
+			c.report(c.explainSyntax(p))
+		}
+	}
+	return len(c.template.Errors) == 0
+}
+
+func (c *checker) explainSyntax(p source.Problem) Finding {
+	text := c.file.Text
+	line, _ := c.file.Position(p.At.Start)
+	start := c.file.Line(line).Start
+	// Curlies that open before the tag around them has closed, and whose tag closes after them.
+	for at := start; ; at += 2 {
+		i := strings.Index(text[at:c.file.Line(line).End], "{{")
+		if i < 0 {
+			break
+		}
+		at += i
+		opened := max(strings.LastIndex(text[:at], "{{"), strings.LastIndex(text[:at], "{%"))
+		if opened < 0 || strings.Contains(text[opened:at], "}}") || strings.Contains(text[opened:at], "%}") {
+			continue
+		}
+		span, fixes := repair.UnnestTag(c.file, at)
+		rest := text[span.End:]
+		if closed := firstOf(rest, "}}", "%}"); fixes != nil && closed < firstOf(rest, "{%", "\x00") && (closed < firstOf(rest, "{{", "\x00") || text[opened+1] == '%') {
+			return Finding{Code: NestedCurlies, Severity: Error, At: c.file.At(span), proposals: fixes,
+				Message: fmt.Sprintf("%s is already inside a tag, where an expression takes no curlies", quoted(c.file.At(span)))}
+		}
+	}
+	return Finding{Code: Code(p.Code), Severity: severityOf(Code(p.Code)), At: p.At, Message: p.Message}
+}
+
+// firstOf returns the offset of the first of two texts, or the length if neither is there.
+func firstOf(text, a, b string) int {
+	for _, wanted := range []string{a, b} {
+		if i := strings.Index(text, wanted); i >= 0 {
+			text = text[:i]
+		}
+	}
+	return len(text)
+}
+
+// checkUnrendered reports what the template's text shows without a render: slips that Jinja lets pass,
+// and wrong calls in macros and branches that no setting reached. As that code may never run, they are warnings.
+func (c *checker) checkUnrendered() {
+	if c.template == nil || c.role == dbt.DocsFile {
+		return
+	}
+	syntax.Inspect(c.template, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.Branch:
+			c.checkCondition(n.Cond, n)
+		case *syntax.Cond:
+			c.checkCondition(n.Cond, n)
+		case *syntax.For:
+			c.checkCondition(n.Cond, n)
+		case *syntax.Compare:
+			for _, operand := range n.Operands {
+				c.checkCurlies(operand, "compared")
+			}
+		case *syntax.Call:
+			c.checkCall(n)
+		case *syntax.Filter:
+			if c.project != nil && filters.Lookup(n.Name) == nil && !slices.Contains(filterNames(), n.Name) {
+				c.warn(UnknownFilter, n.NameSpan, n.Span, fmt.Sprintf("there is no filter named '%s'", n.Name), filterNames())
+			}
+		case *syntax.Attr:
+			if syntax.DottedName(n.X) == "loop" && !boundIn(c.template)["loop"] && !slices.Contains(loopFields, n.Name) {
+				c.warn(UndefinedName, n.NameSpan, n.Span, fmt.Sprintf("`loop` has no '%s'", n.Name), loopFields)
+			}
+		}
+		return true
+	})
+}
+
+var loopFields = strings.Fields("index index0 revindex revindex0 first last length cycle depth depth0 previtem nextitem changed")
+
+// warn reports a name, unless a render has already found a fault in the expression around it.
+func (c *checker) warn(code Code, name, expression source.Span, message string, candidates []string) {
+	f := Finding{Code: code, Severity: Warning, At: c.file.At(name), Message: message}
+	c.offer(&f, f.At, candidates)
+	c.reportIfNew(f, expression)
+}
+
+func (c *checker) reportIfNew(f Finding, expression source.Span) {
+	if len(c.findings) < maxFaults && !slices.ContainsFunc(c.findings, func(o Finding) bool {
+		return o.Code == f.Code && o.origin.File == c.file && o.origin.Start < expression.End && expression.Start < o.origin.End
+	}) {
+		c.report(f)
+	}
+}
+
+// checkCondition looks at the names whose truth decides a block.
+func (c *checker) checkCondition(e syntax.Expr, block syntax.Node) {
+	switch e := e.(type) {
+	case *syntax.Paren:
+		c.checkCondition(e.X, block)
+	case *syntax.Unary:
+		c.checkCondition(e.X, block)
+	case *syntax.Logical:
+		c.checkCondition(e.X, block)
+		c.checkCondition(e.Y, block)
+	case *syntax.Compare:
+		if other, ok := e.Operands[len(e.Operands)-1].(*syntax.Const); ok && other.Value != value.None {
+			c.checkCondition(e.Operands[0], block)
+		}
+	case *syntax.Name, *syntax.Attr:
+		name := syntax.DottedName(e)
+		if c.macro(name) != nil && !calls(block, name) {
+			at := c.file.At(e.Extent())
+			c.reportIfNew(Finding{Code: UncalledMacro, Severity: Warning, At: at, proposals: c.templates.Call(at),
+				Message: fmt.Sprintf("`%s` is the macro itself, which always counts as true: call it as `%[1]s()`", name)}, at.Span)
+		} else if variable, ok := e.(*syntax.Name); ok && c.isUndefined(name) {
+			// Testing a name that may be absent is an idiom, so only a near miss counts.
+			bound := append(slices.Collect(maps.Keys(boundIn(c.template))), "execute")
+			if _, sure := spelling.Closest(name, bound); sure && len(name) > 4 {
+				c.warn(UndefinedName, variable.Span, variable.Span, fmt.Sprintf("nothing defines '%s', so it counts as false", name), bound)
+			}
+		}
+	}
+}
+
+// calls reports whether a block calls the name, so that testing it asks whether it exists.
+func calls(block syntax.Node, name string) (found bool) {
+	syntax.Inspect(block, func(n syntax.Node) bool {
+		if call, ok := n.(*syntax.Call); ok && syntax.DottedName(call.Fn) == name {
+			found = true
+		}
+		return !found
+	})
+	return found
+}
+
+// isUndefined reports whether it is sure that neither the file nor dbt gives a bare name a meaning.
+func (c *checker) isUndefined(name string) bool {
+	return c.project != nil && !c.project.Config.Root.Broken && !c.isDefined(name) &&
+		!c.project.Builtin.Lacks(name) && !slices.Contains(c.project.Config.Missing, name)
+}
+
+func (c *checker) isDefined(name string) bool {
+	if _, ok := slices.BinarySearch(contextNames(), name); ok && (c.project != nil || name == "loop") || c.template != nil && boundIn(c.template)[name] {
+		return true
+	}
+	return c.macro(name) != nil || c.project != nil && (name == "dbt" || c.project.Config.Package(name) != nil)
+}
+
+// meansSomething reports whether tags in a string name things that the template has, and so were meant for Jinja.
+func (c *checker) meansSomething(f *source.File, tags []*syntax.Output) (known bool) {
+	for _, tag := range tags {
+		syntax.Inspect(tag, func(n syntax.Node) bool {
+			if name, ok := n.(*syntax.Name); ok && (c.isDefined(name.Name) || boundIn(c.templates(f))[name.Name]) {
+				known = true
+			}
+			return !known
+		})
+	}
+	return known
+}
+
+// checkCurlies reports a string with curlies in it where nothing renders it a second time.
+func (c *checker) checkCurlies(e syntax.Expr, how string) {
+	literal, ok := e.(*syntax.String)
+	if !ok {
+		return
+	}
+	if _, tags := repair.Nested(literal); c.meansSomething(c.file, tags) {
+		c.reportIfNew(Finding{Code: NestedCurlies, Severity: Warning, At: c.file.At(literal.Span), proposals: c.templates.Unnest(c.file, literal),
+			Message: fmt.Sprintf("Jinja does not evaluate curlies inside a string, so %s is %s as it is written", quoted(c.file.At(literal.Span)), how)}, literal.Span)
+	}
+}
+
+// verbatim has the functions that never render their first argument, and verbatimConfigs the like keys of config().
+var (
+	verbatim        = []string{"ref", "source", "var", "env_var", "run_query"}
+	verbatimConfigs = []string{"alias", "schema", "database", "materialized", "unique_key", "enabled", "incremental_strategy"}
+)
+
+func (c *checker) checkCall(call *syntax.Call) {
+	name := syntax.DottedName(call.Fn)
+	for i, arg := range call.Args {
+		if c.project != nil && (i == 0 && slices.Contains(verbatim, name) || name == "config" && slices.Contains(verbatimConfigs, arg.Name)) {
+			c.checkCurlies(arg.Value, "used")
+		}
+	}
+	if def := c.macro(name); def != nil {
+		c.checkArguments(call, name, def)
+		return
+	}
+	// A macro may come with another warehouse's adapter or with the project that uses a package, so only a near miss counts.
+	at := c.file.At(call.Fn.Extent())
+	namespace, member, qualified := strings.Cut(name, ".")
+	switch attr, _ := call.Fn.(*syntax.Attr); {
+	case name == "" || c.project == nil:
+		return
+	case qualified && c.project.Config.Package(namespace) != nil && !boundIn(c.template)[namespace] && member == attr.Name && member != "get":
+		at.Span = attr.NameSpan
+	case qualified || !c.isUndefined(name):
+		return
+	}
+	candidates := c.namesAt(at)
+	if _, sure := spelling.Closest(at.Text(), candidates); sure && !strings.Contains(name, "__") {
+		c.warn(UnknownMacro, at.Span, call.Fn.Extent(), fmt.Sprintf("there is no macro named '%s'", name), candidates)
+	}
+}
+
+func (c *checker) checkArguments(call *syntax.Call, name string, def *syntax.Macro) {
+	if def.Err != nil || def.Tag != "macro" || c.project != nil && c.isBuiltIn(def, name) {
+		return
+	}
+	positional := 0
+	for _, arg := range call.Args {
+		switch {
+		case arg.Stars > 0:
+			return
+		case arg.Name == "":
+			if positional++; positional == len(def.Params)+1 && !def.Varargs {
+				c.warn(MacroArguments, arg.Span, call.Span, fmt.Sprintf("macro %s takes at most %d arguments", name, len(def.Params)), nil)
+			}
+		case !def.Kwargs && !slices.Contains(parameters(def), arg.Name):
+			c.warn(MacroArguments, arg.NameSpan, call.Span, fmt.Sprintf("macro %s has no parameter '%s'", name, arg.Name), parameters(def))
+		}
+	}
+}
+
+// isBuiltIn reports whether a definition is dbt's own, whose parameters depend on the version that runs.
+func (c *checker) isBuiltIn(def *syntax.Macro, name string) bool {
+	m := c.project.Macros(c.view.Reader).Get("dbt", strings.TrimPrefix(name, "dbt."))
+	return m != nil && m.Def == def
+}

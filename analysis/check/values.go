@@ -1,0 +1,207 @@
+package check
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"dbtls/analysis/check/repair"
+	"dbtls/analysis/sql"
+	"dbtls/render/pymodules"
+	"dbtls/render/source"
+	"dbtls/render/sourcemap"
+	"dbtls/render/syntax"
+	"dbtls/render/value"
+)
+
+// The text that Python prints for values that are no SQL.
+var (
+	functionText = regexp.MustCompile(`\A<(Macro '|function |built-in |bound method |[\w.]*Macro\w* object)[^\n]*>`)
+	objectText   = regexp.MustCompile(`\A(<(generator object |Namespace |[\w.]+ object\b|agate\.)[^\n]*>|(dict_keys|dict_values|dict_items)\(\[.*\]\)|range\(\d+, \d+\)\z)`)
+)
+
+// literalSyntax has the dialects in which a Python list or dict is also an SQL literal.
+var literalSyntax = map[byte][]string{
+	'[': {"", "duckdb", "bigquery", "snowflake", "clickhouse"},
+	'{': {"", "duckdb", "snowflake"},
+}
+
+// listAfterIn has the dialects that take a list in square brackets after IN.
+var listAfterIn = []string{"", "duckdb", "clickhouse"}
+
+// findValues finds the values that print as Python where SQL was meant, and those that end the string around them.
+func (o *output) findValues() {
+	for _, s := range o.text.Segments {
+		if s.Printer == nil || s.Kind == sourcemap.Placeholder {
+			continue
+		}
+		text := o.text.String[s.Start:s.End]
+		if strings.Contains(text, "'") {
+			o.findApostrophe(s)
+		}
+		if s.Kind != sourcemap.Computed {
+			continue
+		}
+		if c := text[0]; c != '[' && c != '{' && c != '<' && c != 'd' && c != 'r' && !strings.Contains(text, "None") {
+			continue
+		}
+		token, ok := o.script.TokenAt(s.Start)
+		if !ok || token.Kind == sql.LineComment || token.Kind == sql.BlockComment || token.Kind == sql.Opaque ||
+			int(token.Start) < s.Start && (token.Kind == sql.String || token.Kind == sql.QuotedName) {
+			continue
+		}
+		switch {
+		case strings.ReplaceAll(text, "None", "") == "":
+			o.addNone(s, token)
+		case functionText.MatchString(text):
+			o.addValue(UncalledMacro, s, "a function itself, as it lacks the brackets of a call", func(p repair.Piece) []Fix {
+				return o.templates.Call(p.From)
+			})
+		case objectText.MatchString(text):
+			o.addValue(PythonValue, s, "a Python object", func(p repair.Piece) []Fix { return o.templates.Join(p.From, false, false) })
+		case text[0] == '[' || text[0] == '{':
+			o.findContainer(s, text)
+		}
+	}
+}
+
+func (o *output) addValue(code Code, s sourcemap.Segment, what string, propose func(repair.Piece) []Fix) {
+	o.garbled = append(o.garbled, s.Span)
+	p := o.piece(s.Span)
+	o.add(code, Error, []repair.Piece{p}, func(f *Finding) {
+		f.Message = fmt.Sprintf("%s%s prints %s: %s", quoted(*s.Printer), o.inMacro(*s.Printer, s.Frame), what, o.around(s.Span))
+		f.proposals = propose(p)
+	})
+}
+
+func (o *output) addNone(s sourcemap.Segment, token sql.Token) {
+	// In a longer name it may be meant, unless it comes from a call that has nothing to return.
+	fixes := o.templates.Do(s.From)
+	if token.Span() != s.Span && (len(fixes) == 0 || !fixes[0].Preferred) {
+		return
+	}
+	o.addValue(PythonValue, s, "Python's None", func(repair.Piece) []Fix {
+		if len(fixes) > 0 && fixes[0].Preferred {
+			return fixes
+		}
+		// Any other call may have been meant to give a value, unless it stands alone on its line.
+		line, _ := s.Printer.File.Position(s.Printer.Start)
+		if strings.TrimSpace(s.Printer.File.At(s.Printer.File.Line(line)).Text()) != s.Printer.Text() {
+			return nil
+		}
+		return fixes
+	})
+}
+
+func (o *output) findContainer(s sourcemap.Segment, text string) {
+	v, ok := pymodules.LiteralEval(text)
+	if !ok || value.Repr(v) != text {
+		return
+	}
+	index, dialect := o.tokenIndex(s.Start), o.script.Dialect.Name
+	previous, isList := o.word(index-1), text[0] == '['
+	bracketed := previous == "(" && o.word(index-2) == "in"
+	switch {
+	case previous == ".":
+	case isList && previous == "in":
+		if slices.Contains(listAfterIn, dialect) {
+			return
+		}
+	case isList && bracketed:
+		if o.word(o.tokenIndex(s.End)) != ")" || dialect == "clickhouse" {
+			return
+		}
+	case slices.Contains(literalSyntax[text[0]], dialect):
+		return
+	case isList && index > 0 && o.takesSubscript(index-1):
+		return
+	}
+	what := "a Python " + v.Type()
+	o.addValue(PythonValue, s, what, func(p repair.Piece) []Fix {
+		list, ok := v.(*value.List)
+		if !ok || len(list.Items) == 0 || previous == "." {
+			return nil
+		}
+		item, isText := list.Items[0].(value.String)
+		return o.templates.Join(p.From, isText && !strings.HasPrefix(item.Text, "'") && (bracketed || previous == "in"), previous == "in")
+	})
+}
+
+// takesSubscript reports whether square brackets may follow the token at an index, as they do ARRAY.
+func (o *output) takesSubscript(index int) bool {
+	switch token := o.script.Tokens[index]; token.Kind {
+	case sql.Word:
+		return o.word(index) == "array" || !sql.IsKeyword(o.word(index))
+	case sql.Close, sql.QuotedName, sql.Opaque:
+		return true
+	}
+	return o.word(index) == ">" || o.word(index) == "[" || o.word(index) == "," && o.word(index-1) == "]"
+}
+
+// findApostrophe finds a value such as O'Brien that is printed between quotes.
+func (o *output) findApostrophe(s sourcemap.Segment) {
+	text := o.text.String
+	if s.Start == 0 || s.End == len(text) || len(o.garbled) > 0 && o.garbled[len(o.garbled)-1].End > s.Start {
+		return
+	}
+	token, _ := o.script.TokenAt(s.Start)
+	end := int(token.End)
+	if token.Kind != sql.String || int(token.Start) >= s.Start || end >= s.End || !isWordByte(text[end]) || !isWordByte(text[end-2]) ||
+		strings.Count(text[s.Start:s.End], "'") != 1 || o.text.At(int(token.Start)).Printer == s.Printer {
+		return
+	}
+	closing := strings.IndexAny(text[s.End:], "'\n")
+	if closing < 0 || text[s.End+closing] != '\'' {
+		return
+	}
+	whole := source.Span{Start: int(token.Start), End: s.End + closing + 1}
+	o.garbled = append(o.garbled, whole)
+	o.add(UnclosedQuote, Error, []repair.Piece{o.piece(s.Span)}, func(f *Finding) {
+		f.Message = fmt.Sprintf("%s%s prints a quote, which ends the string around it: `%s`",
+			quoted(*s.Printer), o.inMacro(*s.Printer, s.Frame), brief(text[whole.Start:whole.End], 48))
+		f.proposals = o.templates.Escape(*s.Printer)
+	})
+}
+
+// findCurlies finds the {{ }} that reach the SQL because they were written inside a Jinja string.
+func (o *output) findCurlies() {
+	text := o.text.String
+	for at := 0; ; at += 2 {
+		i := strings.Index(text[at:], "{{")
+		if i < 0 {
+			return
+		}
+		at += i
+		length := strings.Index(text[at:], "}}")
+		if length < 0 {
+			return
+		}
+		token, _ := o.script.TokenAt(at)
+		span := source.Span{Start: at, End: at + length + 2}
+		if token.Kind == sql.LineComment || token.Kind == sql.BlockComment || token.Kind == sql.Opaque || o.text.At(at).Kind != sourcemap.Literal {
+			continue
+		}
+		p := o.piece(span)
+		literal := repair.Innermost[*syntax.String](o.templates.Path(p.From))
+		if literal == nil {
+			continue
+		}
+		if _, tags := repair.Nested(literal); len(tags) == 0 {
+			continue
+		} else if token.Kind == sql.String {
+			// A string may hold a template for some other program.
+			if !o.meansSomething(p.From.File, tags) {
+				continue
+			}
+		} else {
+			o.garbled = append(o.garbled, span)
+		}
+		at = span.End - 2
+		p.Printer = nil // The fault is in the string, wherever it is printed.
+		o.add(NestedCurlies, Error, []repair.Piece{p}, func(f *Finding) {
+			f.Message = fmt.Sprintf("Jinja does not evaluate curlies inside a string%s, so `%s` reaches the SQL as it is", o.inMacro(p.From, p.Frame), brief(p.Text, 40))
+			f.proposals = o.templates.Unnest(p.From.File, literal)
+		})
+	}
+}
