@@ -112,6 +112,7 @@ func selection(want, byAttribute bool) Filter {
 				if err != nil || !value.IsUnknown(verdict) && value.Truth(verdict) != want {
 					return nil, err
 				}
+				value.Guess(t, value.FirstUnknown(verdict))
 				return item, nil
 			})
 		})
@@ -124,13 +125,17 @@ func unique(_ value.Thread, in value.Value, args value.Args) (value.Value, error
 		return nil, err
 	}
 	return generate(func(t value.Thread) (value.Next, error) {
-		var seen value.Set
+		var seen value.Dict
 		return through(t, in, func(t value.Thread, item value.Value) (value.Value, error) {
 			k, err := key.get(t, item)
-			if err != nil || seen.Has(k) {
+			before := seen.Len()
+			if err == nil {
+				err = seen.Put(t, k, value.None)
+			}
+			if err != nil || seen.Len() == before {
 				return nil, err
 			}
-			return item, cmp.Or(seen.Add(k), value.Reserve(t, 4, itemSize))
+			return item, nil
 		})
 	})
 }

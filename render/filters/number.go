@@ -75,6 +75,9 @@ func round(t value.Thread, in value.Value, args value.Args) (value.Value, error)
 	if !ok && precision != value.None {
 		return nil, value.Errorf("TypeError", "the precision of round must be an integer, not '%s'", precision.Type())
 	}
+	if err := value.Work(t, 64+min(max(digits, -digits), 1<<16)); err != nil {
+		return nil, err
+	}
 	rounded, err := value.Round(in, digits)
 	if err == nil && !ok {
 		return value.ToInt(rounded)

@@ -76,6 +76,9 @@ func noItem(which string) value.Value {
 }
 
 func first(t value.Thread, in value.Value, _ value.Args) (value.Value, error) {
+	if s, ok := value.AsString(in); ok && s.Text != "" {
+		return value.GetItem(t, s, value.Int(0))
+	}
 	next, err := value.Iterate(t, in)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package filters
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strings"
 
 	"dbtls/render/value"
@@ -53,8 +54,14 @@ func trim(t value.Thread, in value.Value, args value.Args) (value.Value, error) 
 func replace(t value.Thread, in value.Value, args value.Args) (value.Value, error) {
 	operands := [...]value.Value{in, nil, nil, value.Int(-1)}
 	err := value.Unpack("replace", args, "old", &operands[1], "new", &operands[2], "count??", &operands[3])
+	escapes := err == nil && autoescapes(t)
+	if escapes && slices.ContainsFunc(operands[:3], isMarkup) {
+		operands[0], err = value.Escape(t, in)
+	}
 	for i := 0; i < 3 && err == nil; i++ {
-		operands[i], err = value.Stringify(t, operands[i])
+		if !escapes || !isMarkup(operands[i]) {
+			operands[i], err = value.Stringify(t, operands[i])
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -136,8 +143,7 @@ func indent(t value.Thread, in value.Value, args value.Args) (value.Value, error
 	if !unknown && !isString(in) {
 		return nil, wrongInput("indent", "a string", in)
 	}
-	_, wasMarkup := in.(value.Markup)
-	if _, ok := margin.(value.Markup); ok && !wasMarkup {
+	if isMarkup(margin) && !isMarkup(in) && !unknown {
 		return nil, value.Errorf(value.Unsupported, "indenting plain text with escaped text is not supported")
 	}
 	// A line break at the very end starts one more line, except a carriage return.
@@ -155,31 +161,30 @@ func indent(t value.Thread, in value.Value, args value.Args) (value.Value, error
 		w.Write(line)
 		following = true
 	}
-	made, err := w.Value()
-	if s, ok := made.(value.String); ok && wasMarkup {
-		return value.Markup{String: s}, nil
-	}
-	return made, err
+	return markIf(isMarkup(in))(w.Value())
 }
 
 func truncate(t value.Thread, in value.Value, args value.Args) (value.Value, error) {
 	var end value.Value = value.S("...")
 	var killWords bool
-	limit, leeway := 255, 5
+	limit, leeway := 255.0, 5.0
 	if err := value.Unpack("truncate", args, "length?", &limit, "killwords?", &killWords, "end?", &end, "leeway??", &leeway); err != nil {
 		return nil, err
 	}
 	endLength, endSized := value.Len(end)
 	n, sized := value.Len(in)
 	switch {
-	case !endSized || limit < endLength || leeway < 0:
+	case !endSized || limit < float64(endLength) || leeway < 0:
 		return nil, argumentErrorf("truncate needs a length of at least that of `end`, and a leeway that is not negative")
 	case !sized:
 		return nil, wrongInput("truncate", "a string", in)
-	case n-leeway <= limit:
-		return in, nil
+	case float64(n)-leeway <= limit:
+		return in, value.Work(t, n/64)
 	}
-	kept, err := value.Slice(t, in, nil, value.Int(limit-endLength), nil)
+	if _, ok := args.Get(0, "length").(value.Float); ok {
+		return nil, value.Errorf("TypeError", "truncate() argument 'length' must be int, not float")
+	}
+	kept, err := value.Slice(t, in, nil, value.Int(int(limit)-endLength), nil)
 	if err == nil && !killWords {
 		if kept, err = callMethod(t, kept, "rsplit", value.S(" "), value.Int(1)); err == nil {
 			kept, err = value.GetItem(t, kept, value.Int(0))
@@ -224,6 +229,12 @@ func join(t value.Thread, in value.Value, args value.Args) (value.Value, error) 
 	}
 	if err != nil {
 		return nil, err
+	}
+	if autoescapes(t) && (isMarkup(separator) || slices.ContainsFunc(items, isMarkup)) {
+		if separator, err = value.Escape(t, separator); err != nil {
+			return nil, err
+		}
+		return callMethod(t, separator, "join", value.NewList(items...))
 	}
 	return value.Join(t, separator, items)
 }

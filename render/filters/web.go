@@ -1,6 +1,7 @@
 package filters
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 
@@ -21,11 +22,17 @@ func forceEscape(t value.Thread, in value.Value, _ value.Args) (value.Value, err
 }
 
 func safe(t value.Thread, in value.Value, _ value.Args) (value.Value, error) {
-	text, err := value.Stringify(t, in)
-	if s, ok := text.(value.String); ok {
-		return value.Markup{String: s}, err
+	return markIf(true)(value.Stringify(t, in))
+}
+
+// markIf returns a function that marks a result as safe, if the condition holds and the result is a known text.
+func markIf(condition bool) func(value.Value, error) (value.Value, error) {
+	return func(v value.Value, err error) (value.Value, error) {
+		if s, ok := v.(value.String); ok && condition {
+			return value.Markup{String: s}, err
+		}
+		return v, err
 	}
-	return text, err
 }
 
 func stripTags(t value.Thread, in value.Value, _ value.Args) (value.Value, error) {
@@ -57,7 +64,7 @@ func toJSON(t value.Thread, in value.Value, args value.Args) (value.Value, error
 		return nil, err
 	}
 	s, err := value.Rewrite(t, value.S(text), escapeJSON)
-	return value.Markup{String: s}, err
+	return value.Markup{String: s}, cmp.Or(err, value.Work(t, 2*len(text)))
 }
 
 // pair splits an item into a key and a value.
@@ -140,5 +147,5 @@ func xmlAttributes(t value.Thread, in value.Value, args value.Args) (value.Value
 		write(key, `="`)
 		write(v, `"`)
 	}
-	return w.Value()
+	return markIf(autoescapes(t))(w.Value())
 }

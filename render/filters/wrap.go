@@ -12,10 +12,12 @@ import (
 type wrapper struct {
 	width                     int
 	breaksWords, breaksHyphen bool
+	// work counts the characters that were looked at since the last charge.
+	work int
 }
 
 func wordWrap(t value.Thread, in value.Value, args value.Args) (value.Value, error) {
-	w := wrapper{79, true, true}
+	w := wrapper{width: 79, breaksWords: true, breaksHyphen: true}
 	var separator value.Value = value.S("\n")
 	if err := value.Unpack("wordwrap", args, "width?", &w.width, "break_long_words?", &w.breaksWords, "wrapstring??", &separator, "break_on_hyphens?", &w.breaksHyphen); err != nil {
 		return nil, err
@@ -32,7 +34,10 @@ func wordWrap(t value.Thread, in value.Value, args value.Args) (value.Value, err
 	}
 	var lines []string
 	for paragraph := range s.Lines(false) {
-		wrapped := w.wrap(paragraph.Text)
+		wrapped, err := w.wrap(t, paragraph.Text)
+		if err != nil {
+			return nil, err
+		}
 		if lines = append(lines, wrapped...); wrapped == nil {
 			lines = append(lines, "")
 		}
@@ -41,7 +46,7 @@ func wordWrap(t value.Thread, in value.Value, args value.Args) (value.Value, err
 }
 
 // wrap fills lines greedily. Blanks at a break are dropped, and those that start the paragraph are kept.
-func (w wrapper) wrap(paragraph string) (lines []string) {
+func (w wrapper) wrap(t value.Thread, paragraph string) (lines []string, err error) {
 	var chunks [][]rune
 	for run := range runs(paragraph, func(r rune) bool { return r == ' ' || r == '\t' }) {
 		if w.breaksHyphen {
@@ -51,9 +56,10 @@ func (w wrapper) wrap(paragraph string) (lines []string) {
 		}
 	}
 	blank := func(chunk []rune) bool {
-		return !slices.ContainsFunc(chunk, func(r rune) bool { return !value.IsSpace(r) })
+		return !slices.ContainsFunc(chunk, func(r rune) bool { w.work++; return !value.IsSpace(r) })
 	}
-	for len(chunks) > 0 {
+	for len(chunks) > 0 && err == nil {
+		err, w.work = value.Work(t, w.work+16), 0
 		if lines != nil && blank(chunks[0]) {
 			chunks = chunks[1:]
 		}
@@ -77,7 +83,7 @@ func (w wrapper) wrap(paragraph string) (lines []string) {
 			lines = append(lines, string(slices.Concat(line...)))
 		}
 	}
-	return lines
+	return lines, err
 }
 
 // breakIn tells how much to keep of the part of a long word that fits.

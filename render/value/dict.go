@@ -22,6 +22,9 @@ type Dict struct {
 
 type entry struct{ key, value Value }
 
+// entrySize is what one entry of a dict or set is charged.
+const entrySize = 4 * itemSize
+
 // scanLimit is the size up to which scanning beats hashing.
 const scanLimit = 8
 
@@ -146,6 +149,29 @@ func (d *Dict) Copy() *Dict {
 		return &Dict{}
 	}
 	return &Dict{slices.Clone(d.entries), d.deleted, maps.Clone(d.byText), maps.Clone(d.byHash), d.unknownKey}
+}
+
+// Put is Set for a key that a template chose: it charges the hashing and the new entry.
+func (d *Dict) Put(t Thread, key, v Value) error {
+	if err := Work(t, hashCost(key, 0)); err != nil {
+		return err
+	}
+	before, doubt := d.Len(), d.unknownKey
+	if err := d.Set(key, v); err != nil {
+		return err
+	}
+	if d.unknownKey != doubt {
+		Guess(t, d.unknownKey)
+	}
+	return Reserve(t, d.Len()-before, entrySize)
+}
+
+// search is find for a key that a template chose.
+func (d *Dict) search(t Thread, key Value) (int, error) {
+	if err := Work(t, hashCost(key, 0)); err != nil {
+		return -1, err
+	}
+	return d.find(key)
 }
 
 // find returns the index of a key's entry, or -1.

@@ -15,16 +15,13 @@ func init() {
 		"get":        {dictGet, seesUnknowns},
 		"items":      view(itemsView),
 		"keys":       view(keysView),
-		"pop":        {dictGet, seesUnknowns},
+		"pop":        {dictGet, seesUnknowns | mutates},
 		"popitem":    {dictPopItem, takesNothing},
 		"setdefault": {dictGet, seesUnknowns},
 		"update":     {dictUpdate, seesUnknowns | takesNames},
 		"values":     view(valuesView),
 	}
 }
-
-// entrySize is what one entry of a dict or set is charged.
-const entrySize = 4 * itemSize
 
 func dictClear(_ Thread, _ string, recv Value, _ Args) (Value, error) {
 	*recv.(*Dict) = Dict{}
@@ -42,10 +39,10 @@ func dictFromKeys(t Thread, name string, _ Value, args Args) (Value, error) {
 		return nil, err
 	}
 	items, err := Elements(t, keys)
-	err = cmp.Or(err, Reserve(t, len(items), entrySize))
+	err = cmp.Or(err, Work(t, len(items)))
 	d := NewDict()
 	for i := 0; i < len(items) && err == nil; i++ {
-		err = d.Set(items[i], fill)
+		err = d.Put(t, items[i], fill)
 	}
 	return d, err
 }
@@ -56,7 +53,7 @@ func dictGet(t Thread, name string, recv Value, args Args) (Value, error) {
 		return nil, typeErrorf("%s() takes 1 or 2 arguments, but got %d", name, n)
 	}
 	d, key, fallback := recv.(*Dict), args.Positional[0], args.Get(1, "")
-	i, err := d.find(key)
+	i, err := d.search(t, key)
 	if err != nil && (name != "pop" || d.Len() > 0) {
 		return nil, err
 	}
@@ -74,7 +71,7 @@ func dictGet(t Thread, name string, recv Value, args Args) (Value, error) {
 	switch {
 	case name == "setdefault":
 		fallback = cmp.Or(fallback, None)
-		return fallback, cmp.Or(d.Set(key, fallback), Reserve(t, 1, entrySize))
+		return fallback, d.Put(t, key, fallback)
 	case doubt != nil:
 		return UnknownCall(t, name, args, doubt), nil
 	case name == "pop" && fallback == nil:
@@ -106,7 +103,6 @@ func (d *Dict) Update(t Thread, args Args) error {
 	if len(args.Positional) > 1 {
 		return typeErrorf("expected at most 1 positional argument, but got %d", len(args.Positional))
 	}
-	before := d.Len()
 	if len(args.Positional) == 1 {
 		if err := d.merge(t, args.Positional[0]); err != nil {
 			return err
@@ -115,7 +111,7 @@ func (d *Dict) Update(t Thread, args Args) error {
 	for _, n := range args.Named {
 		d.SetStr(n.Name, n.Value)
 	}
-	return Reserve(t, d.Len()-before, entrySize)
+	return Reserve(t, len(args.Named), entrySize)
 }
 
 func (d *Dict) merge(t Thread, from Value) error {
@@ -126,16 +122,22 @@ func (d *Dict) merge(t Thread, from Value) error {
 		}
 		return from.Err()
 	case *Unknown:
-		return d.Set(from.Derive(t, "", ".key"), from.Derive(t, "", ".value"))
+		return d.Put(t, from.Derive(t, "", ".key"), from.Derive(t, "", ".value"))
 	case *Dict:
+		if from == nil {
+			return nil
+		}
+		d.unknownKey = cmp.Or(d.unknownKey, from.unknownKey)
 		for key, v := range from.All() {
-			_ = d.Set(key, v) // It was hashed before.
+			if err := d.Put(t, key, v); err != nil {
+				return err
+			}
 		}
 		return Work(t, from.Len())
 	case Mapping:
 		for _, key := range from.Keys() {
 			v, err := from.Item(t, key)
-			if err = cmp.Or(err, d.Set(key, cmp.Or(v, None))); err != nil {
+			if err = cmp.Or(err, d.Put(t, key, cmp.Or(v, None))); err != nil {
 				return err
 			}
 		}
@@ -153,7 +155,7 @@ func (d *Dict) merge(t Thread, from Value) error {
 		if len(pair) != 2 {
 			return valueErrorf("item %d of the dict's source has length %d, but must be a key and a value", i, len(pair))
 		}
-		if err := d.Set(pair[0], pair[1]); err != nil {
+		if err := d.Put(t, pair[0], pair[1]); err != nil {
 			return err
 		}
 	}

@@ -39,13 +39,19 @@ func (c *comparer) same(a, b Value) bool {
 	if !c.visit() {
 		return false
 	}
-	if a == b {
+	if _, isText := a.(String); !isText && a == b {
 		return true
 	}
 	c.depth++
 	equal := c.equal(a, b)
 	c.depth--
 	return equal
+}
+
+// scan charges the comparison of a text, and reports whether to go on.
+func (c *comparer) scan(text string) bool {
+	c.fail(scan(c.t, text))
+	return c.err == nil
 }
 
 func (c *comparer) doubt(u *Unknown) {
@@ -57,7 +63,7 @@ func (c *comparer) doubt(u *Unknown) {
 func (c *comparer) equal(a, b Value) bool {
 	if x, ok := a.(String); ok {
 		if y, ok := b.(String); ok {
-			return x.Text == y.Text
+			return len(x.Text) == len(y.Text) && c.scan(x.Text) && x.Text == y.Text
 		}
 	}
 	if u := FirstUnknown(a, b); u != nil {
@@ -70,10 +76,11 @@ func (c *comparer) equal(a, b Value) bool {
 	a, b = plain(a), plain(b)
 	switch x := a.(type) {
 	case String:
-		y, ok := b.(String)
-		if ok {
-			return x.Text == y.Text
+		if y, ok := b.(String); ok {
+			return c.scan(x.Text) && x.Text == y.Text
 		}
+	case Bytes:
+		return c.scan(string(x)) && a == b
 	case *List:
 		y, ok := b.(*List)
 		return ok && c.equalItems(x.Items, y.Items)
@@ -144,7 +151,7 @@ func (c *comparer) equalDicts(a, b *Dict) bool {
 		return false
 	}
 	for key, x := range a.All() {
-		if y, ok := b.Get(key); !ok || !c.same(x, y) {
+		if y := c.lookUp(b, key); y == nil || !c.same(x, y) {
 			return false
 		}
 	}
@@ -161,8 +168,8 @@ func isSetLike(v Value) bool {
 
 // subset reports whether every member of a is one of b. Both are set-like.
 func (c *comparer) subset(a, b Value) bool {
-	c.doubt(cmp.Or(FindUnknown(a), FindUnknown(b)))
-	members, _ := Members(nil, a)
+	members, err := Members(c.t, a)
+	c.fail(err)
 	for _, member := range members {
 		if !c.visit() || !c.hasMember(b, member) {
 			return false
@@ -189,7 +196,7 @@ func (c *comparer) hasMember(setLike, item Value) bool {
 
 // lookUp returns the value of a key, or nil.
 func (c *comparer) lookUp(d *Dict, key Value) Value {
-	i, err := d.find(key)
+	i, err := d.search(c.t, key)
 	if i >= 0 {
 		return d.entries[i].get()
 	}

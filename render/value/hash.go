@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"reflect"
+	"strconv"
 )
 
 // The hashes of values that Go's == does not compare as Python does.
@@ -19,14 +20,11 @@ type (
 
 // hashOf returns a map key that is the same for equal values, and only for them.
 func hashOf(v Value) (any, error) {
-	if tuple, ok := v.(*Tuple); ok {
-		return hashTuple(tuple, nil, 0)
-	}
-	switch x := v.(type) {
+	switch x := plain(v).(type) {
 	case String:
 		return x.Text, nil
-	case Markup:
-		return x.Text, nil
+	case *Tuple:
+		return hashTuple(x, nil, 0)
 	case Bool:
 		n, _ := AsInt(x)
 		return Int(n), nil
@@ -47,8 +45,6 @@ func hashOf(v Value) (any, error) {
 		if x.kind != valuesView {
 			return nil, typeErrorf("unhashable type: '%s'", v.Type())
 		}
-	case *NamedTuple:
-		return hashOf(&x.Tuple)
 	case Number:
 		if n, err := x.Int(); err == nil && Equal(x, n) {
 			return hashOf(n)
@@ -62,6 +58,27 @@ func hashOf(v Value) (any, error) {
 	return v, nil
 }
 
+// hashCost adds the work of hashing v to a count, and stops counting where no budget would reach.
+func hashCost(v Value, count int) int {
+	const perItem, tooDear = 32, 1 << 20
+	switch v := plain(v).(type) {
+	case String:
+		count += len(v.Text) / 16
+	case Bytes:
+		count += len(v) / 16
+	case *BigInt:
+		count += v.Big().BitLen() / 16
+	case *Tuple:
+		for _, item := range v.Items {
+			if count > tooDear {
+				return maxSize
+			}
+			count = hashCost(item, count+perItem)
+		}
+	}
+	return min(count, maxSize)
+}
+
 // hashTuple remembers inner tuples, since one that is shared at every level has exponentially many paths.
 func hashTuple(tuple *Tuple, done map[*Tuple]any, depth int) (any, error) {
 	if depth > maxDepth {
@@ -71,7 +88,7 @@ func hashTuple(tuple *Tuple, done map[*Tuple]any, depth int) (any, error) {
 	for _, item := range tuple.Items {
 		var hash any
 		var err error
-		if inner, ok := item.(*Tuple); !ok {
+		if inner, ok := plain(item).(*Tuple); !ok {
 			hash, err = hashOf(item)
 		} else if hash = done[inner]; hash == nil {
 			if done == nil {
@@ -83,8 +100,10 @@ func hashTuple(tuple *Tuple, done map[*Tuple]any, depth int) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if reflect.TypeOf(hash).Kind() == reflect.Pointer {
-			text = fmt.Appendf(text, "%p,", hash)
+		if s, ok := hash.(string); ok {
+			text = append(append(strconv.AppendInt(text, int64(len(s)), 10), ':'), s...)
+		} else if reflect.TypeOf(hash).Kind() == reflect.Pointer {
+			text = fmt.Appendf(text, "@%p,", hash)
 		} else {
 			text = fmt.Appendf(text, "%T%#[1]v,", hash)
 		}

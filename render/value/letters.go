@@ -86,7 +86,7 @@ func recase(text string, choose func(offset int, previous, r rune) letterCase) s
 	var previous rune
 	for i, r := range text {
 		switch to := choose(i, previous, r); {
-		case to == sameCase:
+		case to == sameCase, !isCased(r):
 			b.WriteRune(r)
 		case to == lowerCase && r == 'İ':
 			b.WriteString("i\u0307")

@@ -15,13 +15,13 @@ func init() {
 		"clear":   {listClear, takesNothing},
 		"copy":    {listCopy, takesNothing},
 		"count":   {call: countItem},
-		"extend":  {listExtend, seesUnknowns},
+		"extend":  {listExtend, seesUnknowns | mutates},
 		"index":   {call: indexItem},
-		"insert":  {listInsert, seesUnknowns},
-		"pop":     {call: listPop},
-		"remove":  {call: listRemove},
+		"insert":  {listInsert, seesUnknowns | mutates},
+		"pop":     {listPop, mutates},
+		"remove":  {listRemove, mutates},
 		"reverse": {listReverse, takesNothing},
-		"sort":    {listSort, takesNames},
+		"sort":    {listSort, takesNames | mutates},
 	}
 }
 
@@ -114,6 +114,7 @@ func listRemove(t Thread, name string, recv Value, args Args) (Value, error) {
 	if i, ok := at.(Int); ok {
 		return None, recv.(*List).remove(t, int(i))
 	}
+	Guess(t, FirstUnknown(at))
 	return None, err
 }
 
@@ -144,7 +145,8 @@ func listSort(t Thread, name string, recv Value, args Args) (Value, error) {
 			}
 		}
 	}
-	_, err := Sort(t, items, keys, reverse != 0)
+	u, err := Sort(t, items, keys, reverse != 0)
+	Guess(t, u)
 	list.Items = items
 	return None, err
 }

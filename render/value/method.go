@@ -16,6 +16,8 @@ const (
 	takesNothing
 	// keepsText marks a method of str that can work on the known parts of an Unknown.
 	keepsText
+	// mutates marks a method that changes its receiver in a way that is a guess if an argument is unknown.
+	mutates
 )
 
 // The tables are filled by init functions, since their methods lead back to them.
@@ -65,8 +67,13 @@ func findMethod(recv Value, name string) (m method, ok bool) {
 func (m method) invoke(t Thread, name string, recv Value, args Args) (Value, error) {
 	if m.traits&seesUnknowns == 0 {
 		if u := args.Unknown(); u != nil {
+			if m.traits&mutates != 0 {
+				Guess(t, u)
+			}
 			return UnknownCall(t, name, args, u), nil
 		}
+	} else if m.traits&mutates != 0 {
+		Guess(t, FirstUnknown(args.Get(0, "")))
 	}
 	if len(args.Named) > 0 && m.traits&takesNames == 0 {
 		return nil, typeErrorf("%s.%s() takes no keyword arguments", recv.Type(), name)

@@ -20,6 +20,9 @@ func Binary(t Thread, op Op, a, b Value) (Value, error) {
 	if op == OpMod && isText(a) {
 		return percentFormat(t, a, b)
 	}
+	if _, ok := a.(Bytes); ok && op == OpMod {
+		return nil, Errorf(Unsupported, "formatting bytes with %% is not supported; format a string and encode it")
+	}
 	if u := FirstUnknown(a, b); u != nil {
 		if op == OpAdd && (isText(a) || isText(b)) {
 			return Concat(t, a, b)
@@ -49,10 +52,6 @@ func Binary(t Thread, op Op, a, b Value) (Value, error) {
 	case String, *List, *Tuple:
 		if op == OpAdd {
 			return nil, typeErrorf(`can only concatenate %s (not "%s") to %[1]s`, a.Type(), b.Type())
-		}
-	case Bytes:
-		if op == OpMod {
-			return nil, Errorf(Unsupported, "formatting bytes with %% is not supported; format a string and encode it")
 		}
 	}
 	return nil, typeErrorf("unsupported operand type(s) for %s: '%s' and '%s'", op, a.Type(), b.Type())

@@ -18,12 +18,11 @@ func (c *comparer) order(op Op, a, b Value) bool {
 	switch x := plain(a).(type) {
 	case String:
 		if y, ok := AsString(b); ok {
-			c.fail(scan(c.t, x.Text))
-			return op.holds(strings.Compare(x.Text, y.Text))
+			return c.scan(x.Text) && op.holds(strings.Compare(x.Text, y.Text))
 		}
 	case Bytes:
 		if y, ok := b.(Bytes); ok {
-			return op.holds(cmp.Compare(x, y))
+			return c.scan(string(x)) && op.holds(cmp.Compare(x, y))
 		}
 	case *List:
 		if y, ok := b.(*List); ok {
@@ -40,6 +39,7 @@ func (c *comparer) order(op Op, a, b Value) bool {
 		if op == OpGt || op == OpGe {
 			a, b = b, a
 		}
+		c.doubt(cmp.Or(unknownMember(a), unknownMember(b)))
 		m, _ := Len(a)
 		n, _ := Len(b)
 		return (m < n || m == n && op.holds(0)) && c.subset(a, b)
@@ -52,6 +52,14 @@ func (c *comparer) order(op Op, a, b Value) bool {
 	}
 	c.fail(typeErrorf("'%s' not supported between instances of '%s' and '%s'", op, a.Type(), b.Type()))
 	return false
+}
+
+// unknownMember returns what makes the size of a set-like value unsure, or nil.
+func unknownMember(setLike Value) *Unknown {
+	if view, ok := setLike.(*View); ok {
+		return view.dict.unknownKey
+	}
+	return FindUnknown(setLike)
 }
 
 func (c *comparer) fail(err error) {
@@ -75,7 +83,10 @@ func (op Op) holds(order int) bool {
 func (c *comparer) orderItems(op Op, a, b []Value) bool {
 	for i := range min(len(a), len(b)) {
 		if !c.same(a[i], b[i]) {
-			return c.err == nil && c.order(op, a[i], b[i])
+			c.depth++
+			holds := c.err == nil && c.order(op, a[i], b[i])
+			c.depth--
+			return holds
 		}
 	}
 	return op.holds(cmp.Compare(len(a), len(b)))
@@ -93,8 +104,7 @@ func (c *comparer) contains(v, item Value) bool {
 		if !ok {
 			c.fail(typeErrorf("'in <string>' requires string as left operand, not %s", item.Type()))
 		}
-		c.fail(scan(c.t, x.Text))
-		return strings.Contains(x.Text, part.Text)
+		return c.scan(x.Text) && strings.Contains(x.Text, part.Text)
 	case Bytes:
 		part, ok := item.(Bytes)
 		if n, isInt := AsInt(item); isInt && 0 <= n && n < 256 {
@@ -103,8 +113,13 @@ func (c *comparer) contains(v, item Value) bool {
 		if !ok {
 			c.fail(typeErrorf("a bytes-like object is required, not '%s'", item.Type()))
 		}
-		c.fail(scan(c.t, string(x)))
-		return strings.Contains(string(x), string(part))
+		return c.scan(string(x)) && strings.Contains(string(x), string(part))
+	case *Range:
+		if n, ok := AsInt(item); ok {
+			// The first item that does not come before n must be n.
+			r := Range{x.Start, n, x.Step}
+			return r.Len() < x.Len() && x.Start+r.Len()*x.Step == n
+		}
 	case *Dict:
 		return c.lookUp(x, item) != nil
 	case *Set:

@@ -44,6 +44,8 @@ type percent struct {
 	fieldWriter
 	source  Value
 	pending []Value
+	// unknownSize is the field's width or precision, if that is unknown.
+	unknownSize *Unknown
 	// rest is the format that is still to be read.
 	rest string
 }
@@ -111,7 +113,7 @@ func (p *percent) number() (n int) {
 	v, err := p.next()
 	n, ok := AsInt(v)
 	if u, unknown := v.(*Unknown); unknown {
-		p.Doubt(u)
+		p.unknownSize = u
 	} else if !ok {
 		p.Fail(cmp.Or(err, typeErrorf("* wants int")))
 	}
@@ -152,6 +154,9 @@ func (p *percent) field() error {
 	v, err := p.next()
 	if err != nil {
 		return err
+	}
+	if p.unknownSize != nil {
+		v, p.unknownSize = p.unknownSize.Opaque(p.t), nil
 	}
 	if has("0") && f.align == '>' && !strings.ContainsRune("srac", verb) {
 		f.fill, f.align = "0", '='

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -68,6 +69,8 @@ func show(t Thread, v Value) (String, *Unknown, error) {
 		return v.String, nil, nil
 	case *Unknown:
 		return v.Shown, v, nil
+	case *BigInt:
+		return showRepr(t, v)
 	case Partial:
 		if u := v.Unknown(); u != nil {
 			return u.Shown, u, nil
@@ -81,7 +84,9 @@ func show(t Thread, v Value) (String, *Unknown, error) {
 
 func showRepr(t Thread, v Value) (String, *Unknown, error) {
 	p := printer{t: t, limit: maxRepr}
-	p.repr(v)
+	if p.repr(v); p.err == nil {
+		p.err = Work(t, len(p.text)-p.charged)
+	}
 	s := S(string(p.text))
 	if segments := p.placeholders; segments != nil {
 		s.Map = &segments
@@ -123,13 +128,16 @@ func scalarText(v Value) (string, bool) {
 }
 
 type printer struct {
-	t            Thread
-	text         []byte
-	limit        int
-	charged      int
-	cut          bool
-	err          error
-	open         []Value
+	t       Thread
+	text    []byte
+	limit   int
+	charged int
+	cut     bool
+	err     error
+	depth   int
+	// The containers that are being printed: the outermost in an array, which is quicker, and the rest in a map.
+	outer        [16]Value
+	inner        map[Value]bool
 	unknown      *Unknown
 	placeholders []sourcemap.Segment
 }
@@ -144,7 +152,7 @@ func (p *printer) write(text string) {
 	const chunk = 4096
 	if due := len(p.text) + len(text) - p.charged; due > chunk {
 		p.charged += due
-		if p.err = Reserve(p.t, due, 1); p.err != nil {
+		if p.err = cmp.Or(Reserve(p.t, due, 1), Work(p.t, due)); p.err != nil {
 			p.cut = true
 			return
 		}
@@ -160,6 +168,11 @@ func (p *printer) repr(v Value) {
 		p.write("Markup(" + quote(v.Text) + ")")
 	case Bytes:
 		p.write(quoteBytes(v))
+	case *BigInt:
+		text := v.Big().String()
+		if p.write(text); p.err == nil && p.t != nil && len(strings.TrimPrefix(text, "-")) > maxDigits {
+			p.cut, p.err = true, errManyDigits
+		}
 	case *Undefined:
 		p.write("Undefined")
 	case *Unknown:
@@ -238,15 +251,27 @@ func (p *printer) placeholder(text string, u *Unknown) {
 
 // enter reports whether to print a container's items: not if it is inside itself.
 func (p *printer) enter(v Value) bool {
-	if len(p.open) > maxDepth {
-		p.cut = true
+	if p.depth > maxDepth && !p.cut {
+		p.cut, p.err = true, errTooDeep
 	}
-	if p.cut || slices.Contains(p.open, v) {
+	switch {
+	case p.cut || slices.Contains(p.outer[:min(p.depth, len(p.outer))], v) || p.inner[v]:
 		p.write("...")
 		return false
+	case p.depth < len(p.outer):
+		p.outer[p.depth] = v
+	case p.inner == nil:
+		p.inner = map[Value]bool{v: true}
+	default:
+		p.inner[v] = true
 	}
-	p.open = append(p.open, v)
+	p.depth++
 	return true
+}
+
+func (p *printer) leave(v Value) {
+	p.depth--
+	delete(p.inner, v)
 }
 
 func (p *printer) items(owner Value, open string, items []Value, end string) {
@@ -258,7 +283,7 @@ func (p *printer) items(owner Value, open string, items []Value, end string) {
 			}
 			p.repr(items[i])
 		}
-		p.open = p.open[:len(p.open)-1]
+		p.leave(owner)
 	} else {
 		end = strings.TrimPrefix(end, ",")
 	}
@@ -278,7 +303,7 @@ func (p *printer) dict(d *Dict) {
 			}
 			separator = ", "
 		}
-		p.open = p.open[:len(p.open)-1]
+		p.leave(d)
 	}
 	p.write("}")
 }

@@ -176,6 +176,12 @@ type Generator struct {
 	running  bool
 }
 
+// Nester is a Thread that bounds how deep calls go within each other. Generators that read generators count too.
+type Nester interface {
+	Descend() error
+	Ascend()
+}
+
 // Next returns the next item of an iteration, or nil at its end.
 type Next func(t Thread) (Value, error)
 
@@ -196,9 +202,15 @@ func (g *Generator) Next(t Thread) (Value, error) {
 		return nil, valueErrorf("generator already executing")
 	}
 	if t != nil {
-		if err := t.Spend(1, 0); err != nil {
+		if err := t.Spend(1, itemSize); err != nil {
 			return nil, err
 		}
+	}
+	if n, ok := t.(Nester); ok {
+		if err := n.Descend(); err != nil {
+			return nil, err
+		}
+		defer n.Ascend()
 	}
 	g.running = true
 	item, err := g.next(t)

@@ -8,8 +8,8 @@ func init() {
 		"add":                  {setAdd, seesUnknowns},
 		"clear":                {setClear, takesNothing},
 		"copy":                 {setCombine((*Set).union, false), takesNothing},
-		"discard":              {call: setRemove},
-		"remove":               {call: setRemove},
+		"discard":              {setRemove, mutates},
+		"remove":               {setRemove, mutates},
 		"pop":                  {setPop, takesNothing},
 		"isdisjoint":           {call: setRelation},
 		"issubset":             {call: setRelation},
@@ -17,22 +17,27 @@ func init() {
 		"union":                {call: setCombine((*Set).union, false)},
 		"update":               {setCombine((*Set).union, true), seesUnknowns},
 		"difference":           {call: setCombine((*Set).difference, false)},
-		"difference_update":    {call: setCombine((*Set).difference, true)},
+		"difference_update":    {setCombine((*Set).difference, true), mutates},
 		"intersection":         {call: setCombine((*Set).intersection, false)},
-		"intersection_update":  {call: setCombine((*Set).intersection, true)},
+		"intersection_update":  {setCombine((*Set).intersection, true), mutates},
 		"symmetric_difference": {call: setCombine((*Set).symmetricDifference, false)},
 
-		"symmetric_difference_update": {call: setCombine((*Set).symmetricDifference, true)},
+		"symmetric_difference_update": {setCombine((*Set).symmetricDifference, true), mutates},
 	}
 }
 
 // SetOf is Python's set() of an iterable.
 func SetOf(t Thread, iterable Value) (*Set, error) {
 	items, err := Members(t, iterable)
-	if err = cmp.Or(err, Reserve(t, len(items), entrySize)); err != nil {
+	s := &Set{}
+	err = cmp.Or(err, Work(t, len(items)))
+	for i := 0; i < len(items) && err == nil; i++ {
+		err = s.members.Put(t, items[i], None)
+	}
+	if err != nil {
 		return nil, err
 	}
-	return NewSet(items...)
+	return s, nil
 }
 
 func setAdd(t Thread, name string, recv Value, args Args) (Value, error) {
@@ -40,7 +45,7 @@ func setAdd(t Thread, name string, recv Value, args Args) (Value, error) {
 	if err := Unpack(name, args, "element", &item); err != nil {
 		return nil, err
 	}
-	return None, cmp.Or(recv.(*Set).Add(item), Reserve(t, 1, entrySize))
+	return None, recv.(*Set).members.Put(t, item, None)
 }
 
 func setClear(_ Thread, _ string, recv Value, _ Args) (Value, error) {
@@ -48,13 +53,13 @@ func setClear(_ Thread, _ string, recv Value, _ Args) (Value, error) {
 	return None, nil
 }
 
-func setRemove(_ Thread, name string, recv Value, args Args) (Value, error) {
+func setRemove(t Thread, name string, recv Value, args Args) (Value, error) {
 	var item Value
 	if err := Unpack(name, args, "element", &item); err != nil {
 		return nil, err
 	}
 	members := &recv.(*Set).members
-	i, err := members.find(item)
+	i, err := members.search(t, item)
 	if _, ok := item.(*Set); ok {
 		err = nil
 	}
@@ -150,9 +155,15 @@ func (s *Set) difference(t Thread, iterable Value) (Value, error) {
 
 func (s *Set) intersection(t Thread, iterable Value) (Value, error) {
 	return s.combine(t, iterable, func(other *Set) {
-		for _, item := range s.Members() {
-			if !other.Has(item) {
-				s.discard(item)
+		// Of equal members such as 1 and 1.0, Python keeps the other's, unless that is the larger of two sets.
+		kept, tested := other, s.copy()
+		if _, ok := iterable.(*Set); ok && other.Len() > s.Len() {
+			kept, tested = tested, kept
+		}
+		*s = Set{Dict{unknownKey: s.members.unknownKey}}
+		for _, item := range kept.Members() {
+			if tested.Has(item) {
+				_ = s.Add(item) // It was hashed before.
 			}
 		}
 	})

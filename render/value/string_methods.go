@@ -59,7 +59,7 @@ func init() {
 func onText(call func(t Thread, name string, s String, args Args) (Value, error), traits traits) method {
 	return method{func(t Thread, name string, recv Value, args Args) (Value, error) {
 		s, u, _ := show(t, recv)
-		if err := scan(t, s.Text); err != nil {
+		if err := Work(t, len(s.Text)/16); err != nil {
 			return nil, err
 		}
 		v, err := call(t, name, s, args)
@@ -70,18 +70,17 @@ func onText(call func(t Thread, name string, s String, args Args) (Value, error)
 	}, traits}
 }
 
-func strip(_ Thread, name string, s String, args Args) (Value, error) {
+func strip(t Thread, name string, s String, args Args) (Value, error) {
 	drop := IsSpace
 	if len(args.Positional) > 1 || len(args.Positional) == 1 && args.Positional[0] != None {
 		var chars string
 		if err := Unpack(name, args, "chars", &chars); err != nil {
 			return nil, err
 		}
-		set := make(map[rune]bool)
-		for _, r := range chars {
-			set[r] = true
+		if err := Work(t, len(chars)/64*len(s.Text)); err != nil {
+			return nil, err
 		}
-		drop = func(r rune) bool { return set[r] }
+		drop = func(r rune) bool { return strings.ContainsRune(chars, r) }
 	}
 	start, end := 0, len(s.Text)
 	if name != "rstrip" {
@@ -248,7 +247,7 @@ func replace(t Thread, name string, s String, args Args) (Value, error) {
 			w.Print(replacement)
 			done, count = from, max(count-1, -1)
 		}
-		if old == "" {
+		if w.Fail(Work(t, 8)); old == "" {
 			_, size := utf8.DecodeRuneInString(s.Text[from:])
 			from += max(size, 1)
 		}
@@ -417,11 +416,13 @@ func expandTabs(t Thread, name string, s String, args Args) (Value, error) {
 		return nil, err
 	}
 	w := NewWriter(t)
-	pieces := strings.Split(s.Text, "\t")
-	for i, piece := range pieces {
+	w.Fail(Work(t, len(s.Text)))
+	for rest, tab := s.Text, true; tab && w.err == nil; {
+		var piece string
+		piece, rest, tab = strings.Cut(rest, "\t")
 		// Each piece starts at a tab stop, so only its last line counts.
 		w.WriteString(piece)
-		if size > 0 && i < len(pieces)-1 {
+		if size > 0 && tab {
 			w.Repeat(" ", size-utf8.RuneCountInString(piece[strings.LastIndexAny(piece, "\r\n")+1:])%size)
 		}
 	}

@@ -45,10 +45,12 @@ func (w *Writer) Grow(n int) {
 	}
 }
 
-// pay charges n more bytes, in chunks so that small writes stay cheap, and reports whether to write them.
+// pay charges n more bytes, and reports whether to write them. It pays ahead by doubling, as the buffer
+// grows: small writes stay cheap, and a limit on the size of one value is met.
 func (w *Writer) pay(n int) bool {
 	const chunk = 256
 	if due := w.text.Len() - w.paid + min(n, maxSize+1); due > chunk && w.err == nil {
+		due = max(due, w.paid)
 		if w.paid += due; w.paid > maxSize {
 			due = w.paid
 		}
@@ -166,11 +168,20 @@ func (u *Unknown) IsText() bool {
 // Rewrite passes a string through a function that treats each part of a text alike, such as a change of case.
 // Placeholders stay as they are, and provenance is kept where the length allows.
 func Rewrite(t Thread, s String, change func(string) string) (String, error) {
-	if err := Reserve(t, len(s.Text), 1); err != nil {
+	cost := len(s.Text) / 16
+	if !isASCII(s.Text) {
+		cost = 4 * len(s.Text)
+	}
+	if err := Work(t, cost); err != nil {
 		return String{}, err
 	}
+	s = rewrite(s, change)
+	return s, Reserve(t, len(s.Text), 1)
+}
+
+func rewrite(s String, change func(string) string) String {
 	if s.Map == nil {
-		return S(change(s.Text)), nil
+		return S(change(s.Text))
 	}
 	var b sourcemap.Builder
 	done, exact := 0, true
@@ -179,8 +190,11 @@ func Rewrite(t Thread, s String, change func(string) string) (String, error) {
 		text := s.Text[part.Start:part.End]
 		if part.Kind == sourcemap.Placeholder {
 			exact = false
-		} else if text = change(text); part.Kind == sourcemap.Literal && len(text) != part.Len() {
-			part.Kind = sourcemap.Computed
+		} else if changed := change(text); changed != text {
+			if part.Kind == sourcemap.Literal && (len(changed) != len(text) || !strings.EqualFold(changed, text)) {
+				part.Kind = sourcemap.Computed
+			}
+			text = changed
 		}
 		b.Write(text, part)
 		done = part.End
@@ -188,14 +202,14 @@ func Rewrite(t Thread, s String, change func(string) string) (String, error) {
 	b.WriteString(change(s.Text[done:]))
 	made := FromMapped(b.Text())
 	if !exact {
-		return made, nil
+		return made
 	}
 	// A change that looks at neighbouring letters may come out differently piece by piece.
 	whole := change(s.Text)
-	if len(whole) != len(made.Text) {
-		return S(whole), nil
+	if len(whole) != len(made.Text) || !strings.EqualFold(whole, made.Text) {
+		return S(whole)
 	}
-	return String{Text: whole, Map: made.Map}, nil
+	return String{Text: whole, Map: made.Map}
 }
 
 var escapeHTML = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "'", "&#39;", `"`, "&#34;").Replace

@@ -107,13 +107,16 @@ func Truth(v Value) bool {
 	return !sized || n > 0
 }
 
-// Clone copies lists, tuples, dicts and sets at every depth. What was shared stays shared in the copy.
+// Clone copies lists, tuples, dicts and sets at every depth that can be printed. What was shared stays shared in the copy.
 func Clone(v Value) Value {
 	var c cloner
 	return c.clone(v)
 }
 
-type cloner struct{ done map[Value]Value }
+type cloner struct {
+	done  map[Value]Value
+	depth int
+}
 
 func (c *cloner) clone(v Value) Value {
 	switch v.(type) {
@@ -124,6 +127,11 @@ func (c *cloner) clone(v Value) Value {
 	if made, ok := c.done[v]; ok {
 		return made
 	}
+	if c.depth > maxDepth {
+		return v
+	}
+	c.depth++
+	defer func() { c.depth-- }()
 	if c.done == nil {
 		c.done = map[Value]Value{}
 	}

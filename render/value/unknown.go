@@ -13,7 +13,7 @@ func IsUnknown(v Value) bool {
 	return ok
 }
 
-// HoldsUnknown reports whether v is or contains an Unknown, at any depth.
+// HoldsUnknown reports whether v is or contains an Unknown, at any depth that can be printed.
 func HoldsUnknown(v Value) bool { return FindUnknown(v) != nil }
 
 // FindUnknown returns the first Unknown that v is or contains, or nil.
@@ -24,8 +24,8 @@ func FindUnknown(v Value) *Unknown {
 }
 
 type finder struct {
-	visits int
-	seen   map[Value]bool
+	visits, depth int
+	seen          map[Value]bool
 }
 
 func (f *finder) find(v Value) *Unknown {
@@ -52,6 +52,7 @@ func (f *finder) find(v Value) *Unknown {
 		if v == nil || !f.enter(v) {
 			return nil
 		}
+		defer f.leave()
 		for _, e := range v.entries {
 			if u := f.find(e.value); u != nil {
 				return u
@@ -66,6 +67,7 @@ func (f *finder) find(v Value) *Unknown {
 
 func (f *finder) among(owner Value, items []Value) *Unknown {
 	if f.enter(owner) {
+		defer f.leave()
 		for _, item := range items {
 			if u := f.find(item); u != nil {
 				return u
@@ -77,17 +79,29 @@ func (f *finder) among(owner Value, items []Value) *Unknown {
 
 // enter reports whether a container is still to be searched. Small values are searched without a record.
 func (f *finder) enter(v Value) bool {
-	if f.visits++; f.visits < 32 {
-		return true
-	}
-	if f.seen[v] {
+	if f.depth > maxDepth || f.seen[v] {
 		return false
 	}
-	if f.seen == nil {
+	if f.visits++; f.visits == 32 {
 		f.seen = map[Value]bool{}
 	}
-	f.seen[v] = true
+	if f.seen != nil {
+		f.seen[v] = true
+	}
+	f.depth++
 	return true
+}
+
+func (f *finder) leave() { f.depth-- }
+
+// Guesser is a Thread that keeps track of guesses, since no finding may rest on one.
+type Guesser interface{ NoteGuess(u *Unknown) }
+
+// Guess tells the thread that a known value, such as a list's length, now rests on u. It does nothing if u is nil.
+func Guess(t Thread, u *Unknown) {
+	if g, ok := t.(Guesser); ok && u != nil {
+		g.NoteGuess(u)
+	}
 }
 
 // FirstUnknown returns the first of the values that is itself an Unknown, or nil.
