@@ -164,7 +164,8 @@ func (c *compiler) dict(e *syntax.Dict) expr {
 			if err != nil {
 				return nil, err
 			}
-			if err := d.Set(k, v); err != nil {
+			a.t.site = at
+			if err := d.Put(a.t, k, v); err != nil {
 				return nil, a.t.fail(at, err)
 			}
 		}

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -38,7 +39,15 @@ func Lower(text string) string {
 	return recase(text, func(int, rune, rune) letterCase { return lowerCase })
 }
 
-func casefold(text string) string { return cases.Fold().String(text) }
+func casefold(text string) string {
+	// Cherokee alone folds to upper case, which the library does for only one of its two cases.
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cherokee, r) {
+			return unicode.ToUpper(r)
+		}
+		return r
+	}, cases.Fold().String(text))
+}
 
 func capitalize(text string) string {
 	return recase(text, func(offset int, _, _ rune) letterCase {
@@ -126,12 +135,19 @@ func isDigit(r rune) bool {
 		return unicode.IsDigit(r)
 	}
 	base := strings.Trim(norm.NFKD.String(string(r)), "().,")
-	return len(base) == 1 || '⓵' <= r && r <= '⓽' || r == '⓿' || '❶' <= r && r <= '➒' && (r-'❶')%10 != 9 || '፩' <= r && r <= '፱'
+	return len(base) == 1 || slices.ContainsFunc(otherDigits, func(run [2]rune) bool { return run[0] <= r && r <= run[1] })
 }
 
-// isNumeric also takes the Chinese numerals in common use.
+// otherDigits are the runs of digits that are neither decimal nor another form of a decimal digit.
+var otherDigits = [][2]rune{
+	{0x1369, 0x1371}, {0x19da, 0x19da}, {'⓵', '⓽'}, {'⓿', '⓿'}, {'❶', '❾'}, {'➀', '➈'}, {'➊', '➒'},
+	{0x10a40, 0x10a43}, {0x10e60, 0x10e68}, {0x11052, 0x1105a},
+}
+
+// isNumeric also takes the Chinese numerals, which are letters.
 func isNumeric(r rune) bool {
-	return unicode.IsNumber(r) || strings.ContainsRune("零一二三四五六七八九十百千万萬亿億兆壹贰貳弐叁參参肆伍陆陸柒捌玖拾佰仟廿卅", r)
+	const numerals = "零一二三四五六七八九十百千万萬亿億兆壹贰貳弐叁參参肆伍陆陸柒捌玖拾佰仟廿卅㐅㒃㠪㭍亖什仨兩卄卌叄壱幺廾弌弍弎漆貮阡陌"
+	return unicode.IsNumber(r) || strings.ContainsAny(numerals, norm.NFC.String(string(r)))
 }
 
 // IsWordChar is what \w matches in Python's regular expressions.
@@ -161,12 +177,22 @@ func isTitled(text string) bool {
 
 func isIdentifier(text string) bool {
 	for i, r := range text {
-		starts := r == '_' || unicode.In(r, unicode.L, unicode.Nl, unicode.Other_ID_Start)
-		if !starts && (i == 0 || !unicode.In(r, unicode.Mn, unicode.Mc, unicode.Nd, unicode.Pc, unicode.Other_ID_Continue)) {
+		// A name must stay one when Python normalises it.
+		if !fitsName(r, i == 0) {
 			return false
+		}
+		for j, part := range norm.NFKC.String(string(r)) {
+			if !fitsName(part, i+j == 0) {
+				return false
+			}
 		}
 	}
 	return text != ""
+}
+
+func fitsName(r rune, first bool) bool {
+	return r == '_' || unicode.In(r, unicode.L, unicode.Nl, unicode.Other_ID_Start) && !unicode.Is(unicode.Pattern_Syntax, r) ||
+		!first && unicode.In(r, unicode.Mn, unicode.Mc, unicode.Nd, unicode.Pc, unicode.Other_ID_Continue)
 }
 
 var textTests = map[string]func(string) bool{
