@@ -64,16 +64,33 @@ func (t Table) Columns(r *snapshot.Reader) *List {
 		// A source is made anew with each edit of its file, so its list is kept by name.
 		p, pkg, name, table := s.Project, s.Package.Name, s.SourceName, s.Name
 		return snapshot.Memo(r, &p.Memos, listKey{s.ID}, func(r *snapshot.Reader) *List {
-			if s, _ := p.ResolveSource(r, pkg, name, table); s != nil {
-				return Table{Source: s}.completed(r, &List{Origin: FromYAML, Why: "only the warehouse knows all columns of the source " + name + "." + table})
+			s, _ := p.ResolveSource(r, pkg, name, table)
+			if s == nil {
+				return &List{Origin: FromYAML}
 			}
-			return &List{Origin: FromYAML}
+			t := Table{Source: s}
+			if seed := t.Seed(r); seed != nil {
+				return Table{Node: seed}.Columns(r)
+			}
+			return t.completed(r, &List{Origin: FromYAML, Why: "only the warehouse knows all columns of the source " + t.Name()})
 		})
 	}
 	if l := snapshot.Memo(r, &t.Node.Memos, listKey{}, t.infer); l != nil {
 		return l
 	}
 	return &List{Origin: FromSQL, Why: t.Name() + " depends on itself"}
+}
+
+// Seed returns the seed that the table is, or that dbt loads into the place of this source. Otherwise it is nil.
+func (t Table) Seed(r *snapshot.Reader) *dbt.Node {
+	n := t.Node
+	if t.Source != nil {
+		n = builtAt(r, t.project(), t.relation(r))
+	}
+	if n == nil || n.Kind != dbt.Seed {
+		return nil
+	}
+	return n
 }
 
 // Name is the table's name as users write it.

@@ -69,6 +69,16 @@ select * from {{ source('app', 'events') }}
 select id, other from {{ source('app', 'events') }}
 -- models/guessed.sql --
 select id {% if run_query('select 1').rows %}, 1 as maybe{% endif %} from {{ ref('people') }}
+-- models/apart.sql --
+with days as (select {% for n in run_query('select 1') %}{{ n }} as a, {% endfor %} 1 as b) select b from days
+-- models/through_set.sql --
+{% set more = '' %} with c as (select 1 {% if run_query('select 1').rows %}+ 1{% else %}{% set more = ', 2 as b' %}{% endif %}) select 1 as a {{ more }}
+-- models/seeded.sql --
+select * from {{ source('loaded', 'tiny') }}
+-- seeds/tiny.csv --
+n
+-- models/loaded.yml --
+sources: [{name: loaded, schema: main, tables: [{name: tiny}]}]
 -- models/custom.sql --
 {{ config(materialized='mine') }} select 1 as a
 -- models/hooked.sql --
@@ -93,17 +103,20 @@ select id from {{ ref('people') }}
 {% endsnapshot %}
 `)
 	expect(t, f, map[string]string{
-		"people":   "id:INTEGER Name:VARCHAR score:DOUBLE born:DATE seen:TIMESTAMP active:BOOLEAN zip:varchar(5)",
-		"outer":    "id:INTEGER who:VARCHAR uid:BIGINT mail:VARCHAR",
-		"declared": "id:int kind ... only the warehouse knows all columns of the source app.events",
-		"named":    "id:int other",
-		"guessed":  "id:INTEGER maybe ... in guessed, the template branches or loops on what is not known until dbt runs",
-		"custom":   "a ... in custom, the materialization may change the columns",
-		"hooked":   "a ... in hooked, a hook changes the columns",
-		"bare":     "a ... in bare, a column has no alias",
-		"contract": "a:int b:text",
-		"script":   "a ... script is a Python model",
-		"history":  "id:INTEGER dbt_scd_id dbt_updated_at dbt_valid_from until",
+		"people":      "id:INTEGER Name:VARCHAR score:DOUBLE born:DATE seen:TIMESTAMP active:BOOLEAN zip:varchar(5)",
+		"outer":       "id:INTEGER who:VARCHAR uid:BIGINT mail:VARCHAR",
+		"declared":    "id:int kind ... only the warehouse knows all columns of the source app.events",
+		"named":       "id:int other",
+		"guessed":     "id:INTEGER maybe ... in guessed, the template branches or loops on what is not known until dbt runs",
+		"apart":       "b",
+		"through_set": "a ... in through_set, the template branches or loops on what is not known until dbt runs",
+		"seeded":      "n:INTEGER",
+		"custom":      "a ... in custom, the materialization may change the columns",
+		"hooked":      "a ... in hooked, a hook changes the columns",
+		"bare":        "a ... in bare, a column has no alias",
+		"contract":    "a:int b:text",
+		"script":      "a ... script is a Python model",
+		"history":     "id:INTEGER dbt_scd_id dbt_updated_at dbt_valid_from until",
 	})
 }
 

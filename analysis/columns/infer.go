@@ -9,12 +9,8 @@ import (
 	"dbtls/analysis/columns/scope"
 	"dbtls/analysis/sql"
 	"dbtls/render/dbt"
-	"dbtls/render/eval"
 	"dbtls/render/project"
-	"dbtls/render/result"
 	"dbtls/render/snapshot"
-	"dbtls/render/source"
-	"dbtls/render/sourcemap"
 	"dbtls/render/value"
 )
 
@@ -57,7 +53,12 @@ func (t Table) fromSQL(r *snapshot.Reader) *List {
 	l := &List{Origin: FromSQL}
 	upstream := map[string]bool{}
 	tables := tablesOf(r, compiled.Reads.Refs, func(read *List) { l.newer, upstream[read.Why] = l.newer || read.newer, true })
-	found := scope.Result(Parse(compiled.Own, t.Dialect()), tables)
+	script, doubt := ParseCertain(compiled.Result, t.Dialect())
+	found := scope.Result(script, tables)
+	if !found.Complete && doubt == "" && len(compiled.Log.Guesses) > 0 {
+		// The guessed text is still the best hint of what the columns are.
+		found, doubt = scope.Result(Parse(compiled.Own, t.Dialect()), tables), guessed
+	}
 	l.Complete, l.Why, l.maybe = found.Complete, found.Why, found.Maybe
 	if !upstream[l.Why] {
 		l.Why = "in " + n.Label() + ", " + l.Why
@@ -78,42 +79,11 @@ func (t Table) fromSQL(r *snapshot.Reader) *List {
 			l.Columns, seen[c.Name] = append(l.Columns, Column{c.Name, c.Type}), true
 		}
 	}
-	leaveOpen(cmp.Or(Doubt(compiled.Result), builtOtherwise(compiled.Parsed)))
+	leaveOpen(cmp.Or(doubt, builtOtherwise(compiled.Parsed)))
 	if n.Kind == dbt.Snapshot {
 		l.Columns = append(l.Columns, missing(t.snapshotColumns(compiled.Parsed.Config), l.Columns)...)
 	}
 	return l
-}
-
-// Parse parses rendered text, whose placeholders may stand for anything.
-func Parse(text sourcemap.Text, d *sql.Dialect) *sql.Script {
-	var opaque []source.Span
-	for _, s := range text.Segments {
-		if s.Kind == sourcemap.Placeholder {
-			opaque = append(opaque, s.Span)
-		}
-	}
-	return sql.Parse(text.String, d, opaque)
-}
-
-// Doubt returns why the real SQL may have another shape than a render's, or nothing.
-func Doubt(res *result.Result) string {
-	switch {
-	case res.Err != nil:
-		return "the template has an error"
-	case slices.ContainsFunc(res.Log.Guesses, shapesSQL):
-		return "the template branches or loops on what is not known until dbt runs"
-	}
-	return ""
-}
-
-// shapesSQL is false for the guesses by which dbt_utils picks the widest of two types, since no name depends on them.
-func shapesSQL(g eval.Guess) bool {
-	f := g.Frame
-	for f != nil && f.Kind != sourcemap.Call {
-		f = f.Parent
-	}
-	return f == nil || !strings.HasSuffix(f.Name, "union_relations") || !strings.Contains(g.At.Text(), "string_size()")
 }
 
 var (

@@ -66,7 +66,7 @@ func (w *warehouse) Relation(t value.Thread, relation *adapter.Relation) (string
 	}
 	table, ok := w.find(relation)
 	// Packages ask whether a source is there because it may well not be.
-	if !ok || table.Source != nil && len(table.catalogued(w.r)) == 0 {
+	if !ok || table.Source != nil && !table.Columns(w.r).Complete {
 		return "", false
 	}
 	w.note(t, table.Name()+" is taken to exist in the warehouse")
@@ -109,10 +109,8 @@ func (w *warehouse) find(relation *adapter.Relation) (Table, bool) {
 	if wanted == addressOf(w.node.Parsed(w.r).Relation) {
 		return Table{}, false
 	}
-	for _, n := range slices.Concat(p.Named(w.r, value.Str(relation.Identifier())), p.Named(w.r, wanted.identifier)) {
-		if parsed := n.Parsed(w.r); parsed.Enabled && parsed.Stored && addressOf(parsed.Relation) == wanted {
-			return Table{Node: n}, true
-		}
+	if n := builtAt(w.r, p, relation); n != nil {
+		return Table{Node: n}, true
 	}
 	t, ok := snapshot.Memo(w.r, &p.Memos, sourcesKey{}, func(r *snapshot.Reader) map[address]Table {
 		all := map[address]Table{}
@@ -125,6 +123,17 @@ func (w *warehouse) find(relation *adapter.Relation) (Table, bool) {
 }
 
 type sourcesKey struct{}
+
+// builtAt returns the node that dbt builds as a relation of the node's own name, or nil.
+func builtAt(r *snapshot.Reader, p *dbt.Project, relation *adapter.Relation) *dbt.Node {
+	wanted := addressOf(relation)
+	for _, n := range slices.Concat(p.Named(r, value.Str(relation.Identifier())), p.Named(r, wanted.identifier)) {
+		if parsed := n.Parsed(r); parsed.Enabled && parsed.Stored && relation.Unknown() == nil && addressOf(parsed.Relation) == wanted {
+			return n
+		}
+	}
+	return nil
+}
 
 // addParents also adds those of ephemeral parents, which are compiled along with the node.
 func (w *warehouse) addParents(n *dbt.Node, seen map[*dbt.Node]bool) {

@@ -58,8 +58,7 @@ func (l *lexer) unclosedQuote(start, end int) {
 
 // unmatched keeps only the first fault, since the others mostly follow from it.
 func (l *lexer) unmatched(code Code, shape Shape, at source.Span) {
-	l.broken = true
-	// A placeholder may hold the other half.
+	l.Unmatched = true
 	if len(l.Faults) == 0 && strings.IndexByte(l.src, masked) < 0 {
 		l.Faults = append(l.Faults, Fault{Code: code, Shape: shape, Span: at, Word: l.src[at.Start:at.End], Place: InQuery})
 	}

@@ -23,7 +23,7 @@ func (p *parser) call(name Name) form {
 	case "coalesce":
 		place = InCoalesce
 	case "rollup", "cube":
-		place = InBrackets
+		place = InGroupBy
 	case "columns", "untuple":
 		p.spreads++
 		p.doubts++

@@ -24,8 +24,6 @@ type lexer struct {
 	open []int32
 	// opaque has the index of each Opaque token.
 	opaque []int
-	// broken tells that a bracket or quote is unmatched, so that the structure is a guess.
-	broken bool
 }
 
 func lex(text string, d *Dialect, traits trait, opaque []source.Span) *lexer {

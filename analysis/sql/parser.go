@@ -43,7 +43,7 @@ func parse(l *lexer) *Script {
 		}
 		p.i = p.limit + 1
 	}
-	if l.broken {
+	if l.Unmatched {
 		l.Faults = l.Faults[:unmatched]
 	}
 	l.finishFaults()
@@ -182,6 +182,17 @@ func (p *parser) startsLine(i int) bool {
 func (p *parser) opaqueIn(from, to int) bool {
 	n, _ := slices.BinarySearch(p.opaque, from)
 	return n < len(p.opaque) && p.opaque[n] < to
+}
+
+// hasBareOpaque reports whether a placeholder stands outside brackets between an index and the cursor.
+// There it may be further items of a list.
+func (p *parser) hasBareOpaque(from int) bool {
+	for i := from; len(p.opaque) > 0 && i < p.i; i = p.after(i) {
+		if p.at(i).Kind == Opaque {
+			return true
+		}
+	}
+	return false
 }
 
 // report records a fault in the tokens from one index up to another.

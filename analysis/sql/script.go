@@ -19,6 +19,9 @@ type Script struct {
 	Statements []*Statement
 	// Faults are in the order of their spans.
 	Faults []Fault
+	// Unmatched tells that a bracket or quote lacks its other half, so that the statements are a guess.
+	// That is no fault in a text with placeholders, which may hold the other half.
+	Unmatched bool
 }
 
 // Parse reads a text. The opaque spans, sorted and disjoint, are placeholders that may stand
@@ -28,7 +31,7 @@ func Parse(text string, d *Dialect, opaque []source.Span) *Script {
 	if d == unknown && len(s.Faults) > 0 {
 		// Warehouses disagree on where strings and comments end. A fault must be one for all of them.
 		for _, traits := range otherSpellings {
-			if other := parse(lex(text, d, traits, opaque)); len(other.Faults) < len(s.Faults) || s.unmatched() && !other.unmatched() {
+			if other := parse(lex(text, d, traits, opaque)); len(other.Faults) < len(s.Faults) || s.Unmatched && !other.Unmatched {
 				s = other
 			}
 		}
@@ -41,10 +44,6 @@ const (
 	MaxBytes   = 256 << 20
 	MaxNesting = 200
 )
-
-func (s *Script) unmatched() bool {
-	return len(s.Faults) > 0 && (s.Faults[0].Code == UnclosedQuote || s.Faults[0].Code == UnbalancedBracket)
-}
 
 // TokenAt returns the token or comment that holds the byte at the offset.
 func (s *Script) TokenAt(offset int) (Token, bool) {

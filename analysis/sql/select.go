@@ -66,9 +66,9 @@ func (p *parser) clause(s *Select, place Place) {
 	case InSelect:
 		p.selectList(s)
 	case InFrom:
-		lost := p.lost
+		start, lost := p.i, p.lost
 		p.from(s)
-		s.FromUnderstood = s.FromUnderstood && p.lost == lost
+		s.FromUnderstood = s.FromUnderstood && p.lost == lost && !p.hasBareOpaque(start)
 	case InWhere, InHaving, InQualify:
 		p.condition(place, &s.Clauses)
 	case InGroupBy, InOrderBy:
@@ -138,10 +138,7 @@ func (p *parser) selectList(s *Select) {
 			// What an expression passes over inside its brackets leaves the list itself known.
 			p.lost = lost
 		}
-		// A placeholder outside brackets may be several items.
-		for i := start; len(p.opaque) > 0 && i < p.i; i = p.after(i) {
-			exact = exact && p.at(i).Kind != Opaque
-		}
+		exact = exact && !p.hasBareOpaque(start)
 	}, func() bool {
 		follows := p.followsItem(&s.Items[len(s.Items)-1])
 		if follows {

@@ -105,7 +105,7 @@ func bind(script *sql.Script, tables Tables, whole bool) *Binding {
 			b.Result = b.distinct(b.query(s.Query, nil, nil))
 		}
 	}
-	broken := slices.ContainsFunc(script.Faults, func(f sql.Fault) bool { return f.Verdict == sql.Rejected })
+	broken := script.Unmatched || slices.ContainsFunc(script.Faults, func(f sql.Fault) bool { return f.Verdict == sql.Rejected })
 	if broken {
 		b.Result, b.Faults = &List{Columns: b.Result.Columns, Why: "the SQL has an error"}, nil
 	} else if len(script.Statements) > 1 {

@@ -27,6 +27,8 @@ type Scope struct {
 	unsure bool
 	// shares tells that a join matches columns by name.
 	shares bool
+	// reshaped tells that the FROM clause is not understood, and may do what a pivot does to a table.
+	reshaped bool
 }
 
 func (s *Scope) define(cte *Table) {

@@ -11,7 +11,7 @@ import (
 // selection binds one SELECT, and returns its columns.
 func (b *binder) selection(sel *sql.Select, parent *Scope) *List {
 	s := b.newScope(sel.Span, parent)
-	s.unsure = !sel.FromUnderstood || !sel.ItemsUnderstood
+	s.unsure, s.reshaped = !sel.FromUnderstood || !sel.ItemsUnderstood, !sel.FromUnderstood
 	star := b.from(sel, s)
 
 	s.aliases = map[string]int{}
@@ -84,7 +84,7 @@ func (b *binder) star(star *sql.Star, s *Scope, all *List) *List {
 		switch {
 		case t == nil:
 			all = open("the fields of %s are not known", star.Qualifier[n-1].Text)
-		case s.shares && b.rules.usingUnqualified || s.unsure && !all.Complete && all.Why == unreadPart:
+		case s.shares && b.rules.usingUnqualified || s.reshaped:
 			all = &List{Columns: t.Columns, Why: unreadPart}
 		default:
 			all, tables = t.List, []*Table{t}

@@ -1,0 +1,92 @@
+package columns
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"dbtls/analysis/sql"
+	"dbtls/render/dbt"
+	"dbtls/render/eval"
+	"dbtls/render/result"
+	"dbtls/render/source"
+	"dbtls/render/sourcemap"
+	"dbtls/render/syntax"
+)
+
+const guessed = "the template branches or loops on what is not known until dbt runs"
+
+// Parse parses rendered text, whose placeholders may stand for anything.
+func Parse(text sourcemap.Text, d *sql.Dialect) *sql.Script {
+	return sql.Parse(text.String, d, placeholders(text))
+}
+
+// ParseCertain is Parse with all that a render printed on a guess taken as a placeholder too.
+// If even the rest may be otherwise in the real SQL, it also returns the reason.
+func ParseCertain(res *result.Result, d *sql.Dialect) (script *sql.Script, doubt string) {
+	if res.Err != nil {
+		return Parse(res.Own, d), "the template has an error"
+	}
+	spans := placeholders(res.Own)
+	local := map[source.Location]bool{}
+	for _, g := range res.Log.Guesses {
+		if picksType(g) {
+			continue
+		}
+		if !local[g.At] {
+			local[g.At] = callOf(g.Frame) != nil || !setsVariables(g.At)
+		}
+		if !g.Placed || !local[g.At] || strings.TrimSpace(res.Own.String[min(g.Output.Start, len(res.Own.String)):min(g.Output.End, len(res.Own.String))]) == "" {
+			return Parse(res.Own, d), guessed
+		}
+		spans = append(spans, g.Output)
+	}
+	return sql.Parse(res.Own.String, d, disjoint(spans)), ""
+}
+
+func placeholders(text sourcemap.Text) (spans []source.Span) {
+	for _, s := range text.Segments {
+		if s.Kind == sourcemap.Placeholder {
+			spans = append(spans, s.Span)
+		}
+	}
+	return spans
+}
+
+func disjoint(spans []source.Span) (merged []source.Span) {
+	slices.SortFunc(spans, func(a, b source.Span) int { return cmp.Compare(a.Start, b.Start) })
+	for _, s := range spans {
+		if n := len(merged) - 1; n >= 0 && s.Start <= merged[n].End {
+			merged[n].End = max(merged[n].End, s.End)
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	return merged
+}
+
+func callOf(f *sourcemap.Frame) *sourcemap.Frame {
+	for f != nil && f.Kind != sourcemap.Call {
+		f = f.Parent
+	}
+	return f
+}
+
+// picksType is true of the guess by which dbt_utils picks the wider of two types. No name depends on it.
+func picksType(g eval.Guess) bool {
+	call := callOf(g.Frame)
+	return call != nil && strings.HasSuffix(call.Name, "union_relations") && strings.Contains(g.At.Text(), "string_size()")
+}
+
+var sideEffect = regexp.MustCompile(`\{%[-+]?\s*(set|do|break|continue)\b|\.(append|extend|update|pop|remove)\(`)
+
+// setsVariables reports whether the statement around a place may change what the template prints after it.
+func setsVariables(at source.Location) bool {
+	for _, node := range slices.Backward(syntax.PathAt(dbt.Template(at.File), at.Start)) {
+		if _, ok := node.(syntax.Stmt); ok {
+			return sideEffect.MatchString(at.File.At(node.Extent()).Text())
+		}
+	}
+	return true
+}
