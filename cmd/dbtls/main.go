@@ -40,7 +40,9 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		compileCommand(),
 		doctorCommand(),
+		serveCommand(),
 		newVersionCommand(),
 	)
+	serveOn(root)
 	return root
 }
