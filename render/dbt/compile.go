@@ -29,6 +29,9 @@ type Request struct {
 	Tune func(*eval.Config)
 	// OwnOnly leaves the CTEs of ephemeral models out.
 	OwnOnly bool
+
+	// command stands for `compile` in flags.WHICH, unless it is empty.
+	command string
 }
 
 // Compiled is a node's SQL.
@@ -84,6 +87,11 @@ func (n *Node) compileOwn(r *snapshot.Reader, request *Request) *Compiled {
 	}
 	c := p.newScope(r, n, n.Package.Name, parsed, running, request)
 	defer c.close()
+	// dbt disables a test of something that is disabled.
+	c.disabled = !parsed.Enabled || n.Kind == Test && slices.ContainsFunc(parsed.Refs, func(ref Ref) bool {
+		problem := p.base.resolve(r, n.Package.Name, &ref)
+		return problem != nil && problem.Code == "disabled-ref"
+	})
 	text, err := c.renderNode()
 	res := result.New(c.thread, text, err)
 	res.Problems = c.problems
@@ -101,11 +109,14 @@ func (n *Node) compileOwn(r *snapshot.Reader, request *Request) *Compiled {
 		problem.Message += " (in dbt's first pass, where `execute` is false)"
 		res.Problems = append(res.Problems, problem)
 	}
-	if parsed.SurelyEnabled() && err == nil {
+	if parsed.SurelyEnabled() && !c.disabled && err == nil {
 		res.Problems = append(res.Problems, c.problemsOfSkippedRefs()...)
 	}
+	if c.readsCommand && request.command == "" && res.Exact() {
+		c.noteOtherCommands(res)
+	}
 	c.reads.Refs = c.refs
-	return &Compiled{Result: res, Reads: c.reads, Parsed: parsed, Disabled: !parsed.Enabled, ephemerals: c.ephemerals}
+	return &Compiled{Result: res, Reads: c.reads, Parsed: parsed, Disabled: c.disabled, ephemerals: c.ephemerals}
 }
 
 // renderNode renders the node's own template.

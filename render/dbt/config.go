@@ -89,10 +89,7 @@ func (p *Project) mergeConfig(config, more *value.Dict) {
 }
 
 func (p *Project) mergeKey(config *value.Dict, key string, v value.Value) {
-	key = p.Config.Adapter.ConfigKey(key)
-	if project.IsHook(key) {
-		key = strings.Replace(key, "_", "-", 1)
-	}
+	key = hookKey(p.Config.Adapter.ConfigKey(key))
 	old := config.GetStr(key)
 	more, isDict := v.(*value.Dict)
 	switch key {
@@ -116,6 +113,14 @@ func (p *Project) mergeKey(config *value.Dict, key string, v value.Value) {
 	config.SetStr(key, v)
 }
 
+// hookKey returns pre_hook and post_hook as dbt stores them, and any other key as it is.
+func hookKey(key string) string {
+	if project.IsHook(key) {
+		return strings.Replace(key, "_", "-", 1)
+	}
+	return key
+}
+
 // listed returns the items of a value that may be a list, one item, or absent.
 func listed(v value.Value) []value.Value {
 	switch v := v.(type) {
@@ -134,7 +139,7 @@ func hook(v value.Value) *value.Dict {
 	h.SetStr("sql", v)
 	h.SetStr("transaction", value.Bool(true))
 	h.SetStr("index", value.None)
-	if text := project.Text(v); strings.HasPrefix(text, `{"`) {
+	if text := strings.TrimSpace(project.Text(v)); strings.HasPrefix(text, `{"`) {
 		// before_begin and its kin give JSON.
 		v, _ = pyjson.Loads(text)
 	}

@@ -89,8 +89,8 @@ func (o configObject) read(t value.Thread, method string, args value.Args) (valu
 		settings = nil
 	case strings.HasPrefix(method, "meta_"):
 		settings, _ = settings.GetStr("meta").(*value.Dict)
-	case project.IsHook(key) && strings.Contains(key, "_"):
-		key = strings.Replace(key, "_", "-", 1)
+	case hookKey(key) != key:
+		key = hookKey(key)
 	case project.IsHook(key):
 		settings = nil
 	}

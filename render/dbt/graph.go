@@ -2,10 +2,9 @@ package dbt
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"dbtls/render/project"
@@ -19,263 +18,120 @@ func (c *scope) graph() value.Value {
 	if c.pass != running {
 		return graph
 	}
-	p := c.project.base
 	for _, key := range []string{"exposures", "functions", "groups", "metrics", "nodes", "sources", "semantic_models", "saved_queries"} {
-		graph.SetLazy(key, func() value.Value {
-			all := value.NewDict()
-			switch key {
-			case "nodes", "functions":
-				nodes := p.Nodes(c.r)
-				snapshot.Each(c.r, len(nodes), func(r *snapshot.Reader, i int) { nodes[i].Parsed(r) })
-				for _, n := range nodes {
-					if parsed := n.Parsed(c.r); parsed.Enabled && (n.Kind == Function) == (key == "functions") {
-						all.SetLazy(n.ID, func() value.Value { return c.describeNode(n, parsed, true) })
-					}
-				}
-			case "sources":
-				for _, s := range p.Sources(c.r) {
-					if s.Enabled(c.r) {
-						all.SetLazy(s.ID, func() value.Value { return c.describeSource(s) })
-					}
-				}
-			default:
-				if len(p.Entries(c.r, key)) > 0 {
-					return c.thread.Unknown("<graph."+key+">", "graph."+key+" is not supported")
-				}
-			}
-			return all
-		})
+		graph.SetLazy(key, func() value.Value { return c.graphSection(key) })
 	}
 	return graph
 }
 
-// nodeValue is the node that is being rendered, with or without its keys that are None.
-func (c *scope) nodeValue(withNones bool) value.Value {
-	return c.describeNode(c.node, c.parsed, withNones)
-}
-
-// record is a dict in the making, as dbt writes one of its objects out.
-type record struct {
-	*value.Dict
-	withNones bool
-}
-
-func (d record) set(key string, v value.Value) {
-	if v != nil && v != value.None {
-		d.SetStr(key, v)
-	} else if d.withNones {
-		d.SetStr(key, value.None)
+func (c *scope) graphSection(key string) value.Value {
+	p, all := c.project.base, value.NewDict()
+	if p.Config.MayLackNodes() {
+		c.note(p.Config.MissingMessage())
 	}
-}
-
-func (d record) text(key, text string) { d.SetStr(key, value.S(text)) }
-
-// copyOf returns a deep copy of a config, or of a part of one.
-func (d record) copyOf(v value.Value) value.Value {
-	dict, ok := v.(*value.Dict)
-	if !ok || d.withNones {
-		return value.Clone(v)
+	if len(selectList(c.r, p.brokenFiles)) > 0 {
+		c.note("a YAML file has an error, so `graph` may lack what it declares")
 	}
-	out := record{value.NewDictSize(dict.Len()), false}
-	for k, v := range dict.All() {
-		if key := value.Str(k); key == "docs" || key == "contract" {
-			out.set(key, d.copyOf(v))
-		} else {
-			out.set(key, value.Clone(v))
-		}
+	if c.project != p {
+		c.note("`graph` shows the other nodes under the project's own settings")
 	}
-	return out.Dict
-}
-
-func (c *scope) describeNode(n *Node, parsed *Parsed, withNones bool) value.Value {
-	d, config := record{value.NewDictSize(40), withNones}, parsed.Config
-	resolved := c.pass == running
-	d.set("database", parsed.database)
-	d.set("schema", parsed.schema)
-	d.text("name", n.Name)
-	d.text("resource_type", n.Kind)
-	d.text("package_name", n.Package.Name)
-	d.text("path", filepath.FromSlash(n.relativePath()))
-	d.text("original_file_path", n.Original())
-	d.text("unique_id", n.ID)
-	d.set("fqn", value.Strings(n.FQN))
-	d.set("alias", parsed.alias)
-	d.SetLazy("checksum", func() value.Value {
-		sum, checksum := sha256.Sum256([]byte(strings.TrimSpace(n.text(c.r).Text))), record{Dict: value.NewDict()}
-		checksum.text("name", "sha256")
-		checksum.text("checksum", hex.EncodeToString(sum[:]))
-		return checksum.Dict
-	})
-	d.SetLazy("config", func() value.Value { return d.copyOf(config) })
-	d.SetLazy("tags", func() value.Value { return distinct(listed(config.GetStr("tags"))) })
-	d.SetLazy("description", func() value.Value { return value.S(n.Description(c.r)) })
-	d.SetLazy("columns", func() value.Value { return c.describeColumns(n.Entry(c.r), n.Columns(c.r), withNones) })
-	d.SetLazy("meta", func() value.Value { return value.Clone(config.GetStr("meta")) })
-	d.set("group", config.GetStr("group"))
-	d.SetLazy("docs", func() value.Value { return d.copyOf(cmp.Or(config.GetStr("docs"), defaults[Model].GetStr("docs"))) })
-	var patchPath, relationName value.Value
-	if e := n.Entry(c.r); e.File != nil && resolved {
-		file, _ := n.Project.FileAt(c.r, e.File.Path)
-		patchPath = value.S(e.Package.Name + "://" + file.Original())
-	}
-	d.set("patch_path", patchPath)
-	d.set("build_path", nil)
-	d.SetLazy("unrendered_config", func() value.Value { return c.project.unrenderedConfig(c.r, n, parsed) })
-	d.SetLazy("created_at", func() value.Value {
-		return value.NewUnknown(nil, "<created_at>", "created_at is the time of a dbt run")
-	})
-	if parsed.Stored {
-		relationName = parsed.Relation.Render()
-	}
-	d.set("relation_name", relationName)
-	d.SetLazy("raw_code", func() value.Value { return value.S(n.RawCode(c.r)) })
-	d.text("language", map[bool]string{false: "sql", true: "python"}[n.Python])
-	d.SetLazy("refs", func() value.Value { return describeRefs(parsed.Refs, "ref", withNones) })
-	d.SetLazy("sources", func() value.Value { return describeRefs(parsed.Refs, "source", withNones) })
-	d.set("metrics", value.NewList())
-	d.SetLazy("depends_on", func() value.Value {
-		dependsOn := value.NewDictSize(2)
-		dependsOn.SetStr("macros", value.NewUnknown(nil, "<macros>", "depends_on.macros is not supported"))
-		if n.Kind != Seed && resolved {
-			dependsOn.SetStr("nodes", value.Strings(n.DependsOn(c.r)))
-		} else if n.Kind != Seed {
-			dependsOn.SetStr("nodes", value.NewList())
-		}
-		return dependsOn
-	})
-	d.SetLazy("contract", func() value.Value {
-		return d.copyOf(cmp.Or(config.GetStr("contract"), defaults[Model].GetStr("contract")))
-	})
-	if n.Kind == Model {
-		d.set("access", config.GetStr("access"))
-		d.SetLazy("constraints", func() value.Value { return value.NewList(listed(n.Entry(c.r).Node.Get("constraints").ToValue())...) })
-		d.set("version", n.version)
-		d.set("latest_version", n.latest)
-		d.set("deprecation_date", nil)
-		d.set("defer_relation", nil)
-		d.set("batch", nil)
-	}
-	return d.Dict
-}
-
-// RawCode is the node's template, as dbt keeps it.
-func (n *Node) RawCode(r *snapshot.Reader) string {
-	switch {
-	case n.Kind == Seed:
-		return ""
-	case n.Role == PropertiesFile:
-		return "select * from {{ " + n.Entry(r).Node.Get("relation").Text() + " }}"
-	}
-	return strings.TrimSpace(n.text(r).Text)
-}
-
-// unrenderedConfig is what the files set for a node, with the Jinja of YAML left as written.
-func (p *Project) unrenderedConfig(r *snapshot.Reader, n *Node, parsed *Parsed) *value.Dict {
-	config := value.NewDict()
-	add := func(layer *value.Dict) {
-		for k, v := range layer.All() {
-			config.SetStr(value.Str(k), value.Clone(v))
-		}
-	}
-	addProject := func(pkg *project.Package) {
-		section, _ := pkg.YAML.Get(projectSection(pkg, n.Kind)).ToValue().(*value.Dict)
-		for key, v := range settingsAlong(section, n.FQN) {
-			config.SetStr(key, v)
-		}
-	}
-	addProject(n.Package)
-	patch, _ := n.Entry(r).Node.Get("config").ToValue().(*value.Dict)
-	add(patch)
-	for _, call := range parsed.calls {
-		add(call)
-	}
-	if root := p.Config.Root; root.Name != n.Package.Name {
-		addProject(root)
-	}
-	return config
-}
-
-func distinct(items []value.Value) *value.List {
-	list := value.NewList()
-	for _, item := range items {
-		if !slices.ContainsFunc(list.Items, func(v value.Value) bool { return value.Equal(v, item) }) {
-			list.Items = append(list.Items, item)
-		}
-	}
-	return list
-}
-
-func describeRefs(refs []Ref, fn string, withNones bool) value.Value {
-	list := value.NewList()
-	optional := func(text string) value.Value {
-		if text == "" {
-			return nil
-		}
-		return value.S(text)
-	}
-	for _, ref := range refs {
-		switch {
-		case ref.Func != fn:
-		case fn == "source":
-			list.Items = append(list.Items, value.Strings([]string{ref.Name, ref.Table}))
-		default:
-			d := record{value.NewDict(), withNones}
-			d.text("name", ref.Name)
-			d.set("package", optional(ref.Package))
-			d.set("version", optional(ref.Version))
-			list.Items = append(list.Items, d.Dict)
-		}
-	}
-	return list
-}
-
-func (c *scope) describeColumns(e Entry, columns []Column, withNones bool) value.Value {
-	all := value.NewDict()
-	for _, column := range columns {
-		d, config := record{value.NewDict(), withNones}, mapping("meta: {}, tags: []")
-		given, _ := c.project.renderer(c.r, e.Package, e.File).Value(column.Node).(*value.Dict)
-		own, _ := given.GetStr("config").(*value.Dict)
-		for _, key := range []string{"meta", "tags"} {
-			for _, layer := range []*value.Dict{given, own} {
-				if v := layer.GetStr(key); v != nil && v != value.None {
-					c.project.mergeKey(config, key, v)
-				}
+	switch key {
+	case "nodes", "functions":
+		for _, n := range p.enabledNodes(c.r) {
+			if (n.Kind == Function) == (key == "functions") {
+				all.SetLazy(n.ID, func() value.Value {
+					c.noteDoubt(n, n.Parsed(c.r))
+					return c.describeNode(n, n.Parsed(c.r), true)
+				})
 			}
 		}
-		d.text("name", column.Name)
-		d.text("description", column.Description)
-		d.set("meta", config.GetStr("meta"))
-		d.set("data_type", given.GetStr("data_type"))
-		d.set("constraints", value.NewList(listed(given.GetStr("constraints"))...))
-		d.set("quote", given.GetStr("quote"))
-		d.set("config", config)
-		d.set("tags", config.GetStr("tags"))
-		all.SetStr(column.Name, d.Dict)
+		if key == "nodes" {
+			c.addOperations(all)
+		}
+	case "sources":
+		sources := slices.Clone(p.Sources(c.r))
+		sortAsRead(c.r, p, sources, func(s *Source) (File, int) { return s.File, 0 })
+		for _, s := range sources {
+			if s.Enabled(c.r) {
+				all.SetLazy(s.ID, func() value.Value { return c.describeSource(s) })
+			}
+		}
+	default:
+		if len(p.Entries(c.r, key)) > 0 {
+			return c.thread.Unknown("<graph."+key+">", "graph."+key+" is not supported")
+		}
 	}
 	return all
 }
 
-func (c *scope) describeSource(s *Source) value.Value {
-	d, settings := record{value.NewDictSize(24), true}, s.settings(c.r)
-	d.set("database", settings.relation.Database())
-	d.set("schema", settings.relation.Schema())
-	d.text("name", s.Name)
-	d.text("resource_type", "source")
-	d.text("package_name", s.Package.Name)
-	d.text("path", s.File.Original())
-	d.text("original_file_path", s.File.Original())
-	d.text("unique_id", s.ID)
-	d.set("fqn", value.Strings(s.FQN))
-	d.text("source_name", s.SourceName)
-	d.text("source_description", s.Project.Describe(c.r, s.Group, s.Group.Node.Get("description")))
-	d.text("loader", s.Group.Node.Get("loader").Text())
-	d.set("identifier", settings.relation.Identifier())
-	d.set("quoting", merged(mapping("database: null, schema: null, identifier: null, column: null"), settings.quoting))
-	d.text("description", s.Description(c.r))
-	d.SetLazy("columns", func() value.Value { return c.describeColumns(s.Entry, s.Columns(c.r), true) })
-	d.set("meta", value.Clone(settings.config.GetStr("meta")))
-	d.set("tags", distinct(listed(settings.config.GetStr("tags"))))
-	d.set("config", value.Clone(settings.config))
-	d.set("relation_name", settings.relation.Render())
-	return d.Dict
+// addOperations adds the hooks of dbt_project.yml, of which only the names are known.
+func (c *scope) addOperations(nodes *value.Dict) {
+	for _, pkg := range c.project.Config.Packages {
+		for _, key := range []string{"on-run-start", "on-run-end"} {
+			for i := range listed(pkg.Setting(key)) {
+				name := pkg.Name + "-" + key + "-" + strconv.Itoa(i)
+				n := &Node{identity: identity{File: File{Kind: "operation", Package: pkg, Path: pkg.File.Path, Folder: ".", Rest: project.FileName}, Name: name},
+					ID: "operation." + pkg.Name + "." + name, FQN: []string{pkg.Name, "hooks", name}, Project: c.project.base}
+				nodes.SetLazy(n.ID, func() value.Value {
+					config, unknown := defaults[Analysis].Copy(), value.NewUnknown(nil, "<hook>", "hooks in `graph` are not supported")
+					config.SetStr("tags", value.Strings([]string{key}))
+					c.project.applyProjectConfig(config, pkg, "models", n.FQN)
+					d := c.describeNode(n, &Parsed{Config: config, database: unknown, schema: unknown, alias: value.S(name)}, true).(*value.Dict)
+					for _, key := range []string{"path", "checksum", "unrendered_config", "raw_code", "refs", "sources", "depends_on"} {
+						d.SetStr(key, unknown)
+					}
+					return d
+				})
+			}
+		}
+	}
+}
+
+// enabledNodes returns what `graph` lists, generic tests too.
+func (p *Project) enabledNodes(r *snapshot.Reader) []*Node {
+	return p.graphNodes.Share(r, func(r *snapshot.Reader) []*Node {
+		nodes := slices.Concat(p.Nodes(r), p.genericTests(r))
+		kept := make([]*Node, len(nodes))
+		snapshot.Each(r, len(nodes), func(r *snapshot.Reader, i int) {
+			if n := nodes[i]; n.Parsed(r).Enabled {
+				kept[i] = n
+			}
+		})
+		kept = slices.DeleteFunc(kept, func(n *Node) bool { return n == nil })
+		sortAsRead(r, p, kept, func(n *Node) (File, int) {
+			switch {
+			case n.Version != "":
+				return n.File, 2
+			case n.Role == PropertiesFile:
+				return n.File, 1
+			}
+			return n.File, 0
+		})
+		return kept
+	})
+}
+
+// sortAsRead puts things in the order in which dbt meets their files, which is that of the file system.
+// A template that loops over `graph` without sorting shows that order. A later round comes after all of an earlier one.
+func sortAsRead[T comparable](r *snapshot.Reader, p *Project, items []T, of func(T) (file File, round int)) {
+	kinds, keys := []string{Model, Snapshot, Analysis, Test, Seed, Function}, make(map[T][]int, len(items))
+	for _, item := range items {
+		file, round := of(item)
+		key := []int{round, slices.Index(p.Config.Packages, file.Package)}
+		if file.Role != PropertiesFile {
+			key = append(key, slices.Index(kinds, file.Kind))
+		}
+		key = append(key, slices.Index(file.Package.SourcePaths(), file.Folder), slices.Index([]string{".py", ".yaml"}, filepath.Ext(file.Rest)))
+		dir := file.Package.Path(file.Folder)
+		for name := range strings.SplitSeq(file.Rest, "/") {
+			entries := r.List(dir)
+			if i, ok := slices.BinarySearchFunc(entries, name, func(e snapshot.Entry, name string) int { return cmp.Compare(e.Name, name) }); ok {
+				// The files of a folder come before its folders.
+				key = append(key, map[bool]int{true: 1}[entries[i].Dir], int(entries[i].Order))
+			}
+			dir = filepath.Join(dir, name)
+		}
+		keys[item] = key
+	}
+	slices.SortStableFunc(items, func(a, b T) int { return slices.Compare(keys[a], keys[b]) })
 }

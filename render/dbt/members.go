@@ -28,10 +28,13 @@ func init() {
 	unknown := func(name, reason string) func(*scope) value.Value {
 		return func(c *scope) value.Value { return value.NewUnknown(c.thread, "<"+name+">", reason) }
 	}
+	resolverOf := func(name string) func(*scope) value.Value {
+		return func(c *scope) value.Value { return &resolver{c, name} }
+	}
 	members = map[string]func(*scope) value.Value{
-		"ref":                   method("ref", (*scope).ref),
-		"source":                method("source", (*scope).source),
-		"function":              method("function", (*scope).function),
+		"ref":                   resolverOf("ref"),
+		"source":                resolverOf("source"),
+		"function":              resolverOf(Function),
 		"env_var":               method("env_var", (*scope).envVar),
 		"render":                method("render", (*scope).render),
 		"store_result":          method("store_result", (*scope).storeResult),
@@ -51,7 +54,7 @@ func init() {
 		"graph":                 (*scope).graph,
 		"target":                (*scope).target,
 		"env":                   (*scope).target,
-		"flags":                 (*scope).flags,
+		"flags":                 func(c *scope) value.Value { return flags{c} },
 		"invocation_args_dict":  (*scope).invocationArgs,
 		"dbt_metadata_envs":     (*scope).metadataEnvs,
 		"this":                  func(c *scope) value.Value { return c.own(c.parsed.Relation) },
@@ -113,7 +116,7 @@ func (c *scope) target() value.Value {
 }
 
 func (c *scope) hooks(key string) value.Value {
-	return value.Clone(value.NewList(listed(c.parsed.Config.GetStr(key))...))
+	return record{}.copyOf(value.NewList(listed(c.parsed.Config.GetStr(key))...))
 }
 
 func (c *scope) envVar(t value.Thread, args value.Args) (value.Value, error) {
@@ -180,41 +183,6 @@ func (c *scope) tryOrCompilerError(t value.Thread, args value.Args) (value.Value
 		return nil, &source.Problem{Code: builtins.Refused, Message: value.Str(args.Positional[0])}
 	}
 	return v, err
-}
-
-// compileFlags are the flags of a plain `dbt compile`.
-var compileFlags = mapping(`WHICH: compile, FULL_REFRESH: false, STORE_FAILURES: false, EMPTY: false, FAIL_FAST: false, DEBUG: false,
-	QUIET: false, INTROSPECT: true, WRITE_JSON: true, STATIC_PARSER: true, PARTIAL_PARSE: true, USE_COLORS: true, VERSION_CHECK: true,
-	WARN_ERROR: null, NO_PRINT: null, TARGET_PATH: null, PRINTER_WIDTH: 80, LOG_FORMAT: default, INDIRECT_SELECTION: eager,
-	USE_EXPERIMENTAL_PARSER: false, LOG_CACHE_EVENTS: false, CACHE_SELECTED_ONLY: false, INVOCATION_COMMAND: dbt compile`)
-
-func (c *scope) flags() value.Value {
-	attrs := map[string]value.Value{}
-	for name, v := range compileFlags.All() {
-		attrs[value.Str(name)] = v
-	}
-	for _, name := range []string{"PROFILES_DIR", "LOG_PATH", "SEND_ANONYMOUS_USAGE_STATS", "WARN_ERROR_OPTIONS"} {
-		attrs[name] = value.NewUnknown(c.thread, "<"+name+">", "flags."+name+" depends on the dbt command")
-	}
-	return &value.Object{TypeName: "Namespace", Attrs: attrs}
-}
-
-func (c *scope) invocationArgs() value.Value {
-	args, vars := value.NewDict(), value.NewDict()
-	for name, v := range compileFlags.All() {
-		if key := strings.ToLower(value.Str(name)); v != value.None && key != "full_refresh" && key != "store_failures" {
-			args.SetStr(key, v)
-		}
-	}
-	overrides := c.project.Config.Overrides
-	for _, name := range slices.Sorted(maps.Keys(overrides)) {
-		vars.SetStr(name, value.Clone(overrides[name].Value))
-	}
-	args.SetStr("vars", vars)
-	for _, name := range []string{"select", "exclude", "profiles_dir", "project_dir", "log_path"} {
-		args.SetStr(name, value.NewUnknown(c.thread, "<"+name+">", "invocation_args_dict."+name+" depends on the dbt command"))
-	}
-	return args
 }
 
 func (c *scope) metadataEnvs() value.Value {

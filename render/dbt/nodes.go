@@ -37,6 +37,8 @@ type Node struct {
 	Memos snapshot.Store
 
 	parsed snapshot.Cell[*Parsed]
+	// generic is set for a test that YAML declares. Only `graph` lists such a node.
+	generic *genericTest
 }
 
 // identity is all that the index knows of a node.
@@ -91,6 +93,8 @@ func (n *Node) text(r *snapshot.Reader) *source.File {
 // relativePath is dbt's `path` of the node.
 func (n *Node) relativePath() string {
 	switch {
+	case n.generic != nil:
+		return n.generic.shortName + ".sql"
 	case n.Kind == Analysis:
 		return "analysis/" + n.Rest
 	case n.Role == PropertiesFile:

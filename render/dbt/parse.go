@@ -61,16 +61,18 @@ func (p *Project) parse(r *snapshot.Reader, n *Node) *Parsed {
 	defer c.close()
 	var err error
 	switch {
+	case n.generic != nil:
+		err = c.parseGenericTest()
 	case n.Python:
 		err = c.readPython()
 	case n.Kind != Seed:
 		_, err = c.renderNode()
 	}
 	parsed.calls = c.calls
-	if layers := slices.Concat(patches, c.calls); len(layers) > 0 {
+	if layers := slices.Concat(patches, c.calls, n.generic.configs()); len(layers) > 0 {
 		parsed.Config = p.configOf(n, layers)
 	}
-	if len(c.calls) == 0 && err != nil && strings.Contains(n.text(r).Text, "config") {
+	if len(c.calls) == 0 && err != nil && n.generic == nil && strings.Contains(n.text(r).Text, "config") {
 		c.doubt = "it has an error before its config"
 	}
 	if err == nil {

@@ -41,6 +41,8 @@ type Project struct {
 	macros     snapshot.Cell[*Macros]
 	docs       snapshot.Cell[[]*Doc]
 	children   snapshot.Cell[map[string][]*Node]
+	tests      snapshot.Cell[[]*Node]
+	graphNodes snapshot.Cell[[]*Node]
 	snippets   snippets
 	variations snapshot.Store
 	varied     atomic.Int64

@@ -53,6 +53,8 @@ func (p *Project) EntriesNamed(r *snapshot.Reader, section, name string) []Entry
 	return selectList(r, func(r *snapshot.Reader) []Entry { return p.allProperties(r).byName[entryKey{section, name}] })
 }
 
+func (p *Project) brokenFiles(r *snapshot.Reader) []*source.File { return p.allProperties(r).broken }
+
 func readProperties(f *source.File) *pyyaml.Node {
 	root, _ := project.ReadMapping(f, "")
 	return root

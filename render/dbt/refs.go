@@ -10,19 +10,26 @@ import (
 	"dbtls/render/value"
 )
 
-func (c *scope) ref(t value.Thread, args value.Args) (value.Value, error) {
-	return c.refer(t, "ref", args)
+// resolver is ref, source or function.
+type resolver struct {
+	c    *scope
+	name string
 }
 
-func (c *scope) source(t value.Thread, args value.Args) (value.Value, error) {
-	return c.refer(t, "source", args)
+func (*resolver) Type() string { return "Resolver" }
+
+func (f *resolver) Call(t value.Thread, args value.Args) (value.Value, error) {
+	return f.c.refer(t, f.name, args)
 }
 
-func (c *scope) function(t value.Thread, args value.Args) (value.Value, error) {
-	return c.refer(t, Function, args)
+// Attr covers what some packages take from dbt's insides.
+func (f *resolver) Attr(t value.Thread, name string) (value.Value, error) {
+	if slices.Contains([]string{"config", "model", "manifest", "db_wrapper", "Relation", "current_project", "resolve"}, name) {
+		return t.Unknown("<"+f.name+"."+name+">", f.name+"."+name+" is internal to dbt"), nil
+	}
+	return nil, nil
 }
 
-// refer is ref(), source() and function().
 func (c *scope) refer(t value.Thread, name string, args value.Args) (value.Value, error) {
 	if u := args.Unknown(); u != nil {
 		c.unknownRefs = true
@@ -73,7 +80,7 @@ func (c *scope) refer(t value.Thread, name string, args value.Args) (value.Value
 
 // reportRef reports a fault of a ref, unless the node is disabled: dbt resolves no ref of such a node.
 func (c *scope) reportRef(problem source.Problem) {
-	if c.parsed.SurelyEnabled() {
+	if c.parsed.SurelyEnabled() && !c.disabled {
 		c.report(problem)
 	} else {
 		c.note(problem.Message)

@@ -139,7 +139,7 @@ func (p *Project) Unseen(r *snapshot.Reader, t Target) string {
 	}
 	// A source, a snapshot or a version may be declared in a file that cannot be read just now.
 	name := cmp.Or(t.Table, t.Name)
-	for _, f := range selectList(r, func(r *snapshot.Reader) []*source.File { return p.allProperties(r).broken }) {
+	for _, f := range selectList(r, p.brokenFiles) {
 		if strings.Contains(f.Text, name) || f.Err != nil && t.Table != "" {
 			return filepath.Base(f.Path) + " has an error, and may declare " + t.String()
 		}
@@ -153,7 +153,9 @@ func (n *Node) Parents(r *snapshot.Reader) []Ref { return n.Project.parents(r, n
 func (p *Project) parents(r *snapshot.Reader, n *Node, parsed *Parsed) []Ref {
 	refs := slices.Clone(parsed.Refs)
 	for i := range refs {
-		_ = p.resolve(r, n.Package.Name, &refs[i]) // A ref that means nothing stays unresolved.
+		if problem := p.resolve(r, n.Package.Name, &refs[i]); problem != nil && problem.Code == "disabled-ref" && n.Kind == Test {
+			refs[i].Node, refs[i].Source = nil, nil
+		}
 	}
 	return refs
 }

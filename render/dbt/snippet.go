@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync"
 
+	"dbtls/render/eval"
 	"dbtls/render/result"
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
@@ -39,24 +40,49 @@ func (s *snippets) parse(text string) *syntax.Template {
 
 // renderSnippet renders Jinja that stands in a string. Whatever it does is put down to the given place.
 func (c *scope) renderSnippet(text string, at source.Location) (value.Value, error) {
-	outer := c.anchor
+	return c.runSnippet(c.thread.RenderValue, text, at)
+}
+
+// evaluateSnippet is renderSnippet, except that a value printed alone keeps its type.
+func (c *scope) evaluateSnippet(text string, at source.Location) (value.Value, error) {
+	return c.runSnippet(c.thread.RenderNative, text, at)
+}
+
+func (c *scope) runSnippet(run func(*syntax.Template, eval.Scope) (value.Value, error), text string, at source.Location) (value.Value, error) {
+	outer, log := c.anchor, c.thread.Log()
+	unknowns, guesses, undefined := len(log.Unknowns), len(log.Guesses), len(log.Undefined)
 	c.anchor = c.anchored(at)
 	defer func() { c.anchor = outer }()
-	out, err := c.thread.Render(c.project.base.snippets.parse(text), c)
+	v, err := run(c.project.base.snippets.parse(text), c)
+	for i := range log.Unknowns[unknowns:] {
+		c.move(&log.Unknowns[unknowns+i].At, &log.Unknowns[unknowns+i].Frame)
+	}
+	for i := range log.Guesses[guesses:] {
+		c.move(&log.Guesses[guesses+i].At, &log.Guesses[guesses+i].Frame)
+	}
+	log.Undefined = log.Undefined[:undefined]
 	if e := result.AsError(err); e != nil {
-		e.At, e.Frame = c.anchored(e.At), c.anchoredFrame(e.Frame)
+		c.move(&e.At, &e.Frame)
 		return nil, e
 	}
-	var unknown []sourcemap.Segment
-	for _, s := range out.Segments {
-		if s.Kind == sourcemap.Placeholder {
-			unknown = append(unknown, sourcemap.Segment{Span: s.Span, Kind: s.Kind, From: c.anchor, Frame: c.thread.Frame()})
+	switch v := v.(type) {
+	case value.String:
+		return value.S(v.Text), nil
+	case *value.Unknown:
+		var placeholders []sourcemap.Segment
+		for _, s := range v.Shown.Mapped().Segments {
+			if s.Kind == sourcemap.Placeholder {
+				placeholders = append(placeholders, sourcemap.Segment{Span: s.Span, Kind: s.Kind, From: c.anchor, Frame: c.anchoredFrame(c.thread.Frame())})
+			}
 		}
+		return &value.Unknown{Shown: value.String{Text: v.Shown.Text, Map: &placeholders}, Reason: v.Reason}, nil
 	}
-	if unknown != nil {
-		return &value.Unknown{Shown: value.String{Text: out.String, Map: &unknown}, Reason: c.firstReason()}, nil
-	}
-	return value.S(out.String), nil
+	return v, nil
+}
+
+// move takes a place and its frame out of the snippet.
+func (c *scope) move(at *source.Location, frame **sourcemap.Frame) {
+	*at, *frame = c.anchored(*at), c.anchoredFrame(*frame)
 }
 
 // anchored returns a place in a file for one that may be in a snippet.

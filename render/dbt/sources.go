@@ -1,6 +1,7 @@
 package dbt
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -27,9 +28,9 @@ type Source struct {
 }
 
 type sourceSettings struct {
-	config   *value.Dict
-	relation *adapter.Relation
-	quoting  *value.Dict
+	config             *value.Dict
+	relation           *adapter.Relation
+	quoting, groupMeta *value.Dict
 }
 
 type sourceIndex struct {
@@ -170,8 +171,10 @@ func (s *Source) settings(r *snapshot.Reader) *sourceSettings {
 			Identifier: or(get(tables, "identifier"), value.S(s.Name)),
 			Quoting:    p.Config.Adapter.Quoting.With(quoting),
 		})
+		groupConfig, _ := get(groups, "config").(*value.Dict)
+		groupMeta, _ := cmp.Or(groupConfig.GetStr("meta"), get(groups, "meta")).(*value.Dict)
 		meta, _ := config.GetStr("meta").(*value.Dict)
-		return &sourceSettings{config, relation.ForSource(adapter.SourceFacts{Name: s.Name, Meta: meta, Config: config}), quoting}
+		return &sourceSettings{config, relation.ForSource(adapter.SourceFacts{Name: s.Name, Meta: meta, Config: config}), quoting, groupMeta}
 	})
 }
 

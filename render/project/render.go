@@ -111,7 +111,8 @@ func (x *Renderer) report(problem source.Problem) {
 // render gives what a template prints. If that is one value and nothing else, the value keeps its type.
 func (x *Renderer) render(text string) (value.Value, error) {
 	t := eval.NewThread(x.ctx, eval.Config{Filters: builtins.YAMLFilters})
-	v, err := t.RenderNative(syntax.Parse(source.NewFile(x.file.Path, text), syntax.Options{}), x)
+	template := syntax.Parse(source.NewFile(x.file.Path, text), syntax.Options{})
+	v, err := t.RenderNative(template, x)
 	if u, ok := v.(*value.Unknown); ok && err == nil {
 		// Its provenance would point into a text that is no file.
 		return value.NewUnknown(nil, u.Shown.Text, u.Reason), nil
@@ -124,11 +125,24 @@ func (x *Renderer) render(text string) (value.Value, error) {
 	case value.IsUndefined(v):
 		return value.S(""), nil
 	}
+	// Jinja computes an expression without names while it compiles, and keeps only its text.
+	if _, isText := v.(value.String); !isText && !hasNames(template) {
+		return value.S(value.Str(v)), nil
+	}
 	v, err = builtins.Convert(v)
 	if s, ok := value.AsString(v); ok {
 		return value.S(s.Text), nil
 	}
 	return v, err
+}
+
+func hasNames(template *syntax.Template) (found bool) {
+	syntax.Inspect(template, func(n syntax.Node) bool {
+		_, isName := n.(*syntax.Name)
+		found = found || isName
+		return !found
+	})
+	return found
 }
 
 // Lookup implements eval.Scope.

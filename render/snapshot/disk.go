@@ -26,6 +26,8 @@ type Entry struct {
 	Dir bool
 	// Link is true of a symbolic link.
 	Link bool
+	// Order is the place at which the file system lists the name.
+	Order int32
 }
 
 // disk remembers the first answer that the file system gave for each path.
@@ -132,14 +134,21 @@ func readFile(path string) *source.File {
 }
 
 func readFolder(dir string) []Entry {
-	found, _ := os.ReadDir(dir)
+	// The trailing separator refuses what is no folder: opening a pipe would block.
+	folder, err := os.Open(dir + string(filepath.Separator))
+	if err != nil {
+		return nil
+	}
+	found, _ := folder.ReadDir(-1)
+	_ = folder.Close() // It was only read.
 	entries := make([]Entry, len(found))
 	for i, e := range found {
-		entries[i] = Entry{Name: e.Name(), Dir: e.IsDir(), Link: e.Type()&fs.ModeSymlink != 0}
+		entries[i] = Entry{Name: e.Name(), Dir: e.IsDir(), Link: e.Type()&fs.ModeSymlink != 0, Order: int32(i)}
 		if entries[i].Link {
 			info, err := os.Stat(filepath.Join(dir, e.Name()))
 			entries[i].Dir = err == nil && info.IsDir()
 		}
 	}
-	return slices.Clip(entries)
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	return entries
 }

@@ -1,0 +1,1 @@
+select '{{ who() }}', '{{ var("scoped") }}', '{{ var("own") }}', {{ var("names") }} from {{ ref('replaced') }}, {{ source('ext', 't') }}

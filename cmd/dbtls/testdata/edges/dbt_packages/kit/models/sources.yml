@@ -1,0 +1,4 @@
+sources:
+  - name: ext
+    schema: kit_schema
+    tables: [{name: t}]

@@ -1,0 +1,1 @@
+{{ configure() }}select {{ this }}, '{{ schema }}', '{{ database }}', '{{ kit.calls_who() }}', '{{ var("templated") }}'

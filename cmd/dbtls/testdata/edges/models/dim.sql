@@ -1,0 +1,1 @@
+select 2 as id, {{ model.version }}, {{ model.latest_version }}

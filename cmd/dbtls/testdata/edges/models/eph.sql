@@ -1,0 +1,1 @@
+{{ config(materialized='ephemeral', alias='renamed') }}select 1 as id

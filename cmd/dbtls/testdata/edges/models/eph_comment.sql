@@ -1,0 +1,4 @@
+-- with a 'quote
+{# nothing #}
+with /* c */ a as (select * from {{ ref('eph') }})
+select * from a

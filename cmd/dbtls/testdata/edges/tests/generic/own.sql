@@ -1,0 +1,1 @@
+{% test own(model) %}select 1{% endtest %}
