@@ -39,6 +39,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		compileCommand(),
+		checkCommand(),
 		doctorCommand(),
 		serveCommand(),
 		newVersionCommand(),
