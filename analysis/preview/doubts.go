@@ -9,6 +9,7 @@ import (
 	"dbtls/render/eval"
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
+	"dbtls/render/value"
 )
 
 // Part is a span of the SQL that is a guess.
@@ -17,58 +18,73 @@ type Part struct {
 	Reason string
 }
 
-// maxGuesses bounds the places whose output is looked up, since each costs a pass over the source map.
+// maxPlaces bounds the places whose output is looked up, since each costs a pass over the source map.
 // The reasons of the others stay among the notes.
-const maxGuesses = 100
+const maxPlaces = 100
 
 // markDoubts places each reason for inexactness on the SQL that it concerns, or else makes it a note.
 func (p *Preview) markDoubts() {
 	r := p.Render
-	reasons := map[source.Location]string{}
-	var all []string
-	for _, problem := range r.Problems {
-		all = append(all, problem.Message)
-	}
-	for _, note := range r.Notes {
-		all, reasons[note.At] = append(all, note.Reason), note.Reason
-	}
-	for _, u := range r.Log.Unknowns {
-		reasons[u.At] = u.Reason
-	}
-	for _, s := range p.SQL.Segments {
-		if s.Kind != sourcemap.Placeholder {
-			continue
-		}
-		reason := reasons[s.From]
-		if reason == "" && len(r.Notes) == 1 {
-			reason = r.Notes[0].Reason
-		}
-		p.Inexact = append(p.Inexact, Part{s.Span, cmp.Or(reason, "this stands for a value that is not known")})
-	}
-	seen := map[source.Location]bool{}
-	for _, guess := range r.Log.Guesses {
-		if !seen[guess.At] && len(seen) < maxGuesses {
-			seen[guess.At] = true
-			for _, span := range p.outputs(statementAround(r.Log, guess.At)) {
-				p.Inexact = append(p.Inexact, Part{span, guess.Reason})
-			}
-		}
-	}
-	p.Inexact = joined(p.Inexact)
-
-	told := map[string]bool{}
+	p.Inexact = p.placeholders()
+	told, seen := map[string]bool{}, map[source.Location]bool{}
 	for _, part := range p.Inexact {
 		told[part.Reason] = true
 	}
-	for _, reason := range all {
+	mark := func(at source.Location, reason string) {
+		if at.File != nil && !seen[at] && len(seen) < maxPlaces {
+			seen[at] = true
+			for _, span := range p.outputs(statementAround(r.Log, at)) {
+				p.Inexact, told[reason] = append(p.Inexact, Part{span, reason}), true
+			}
+		}
+	}
+	note := func(reason string) {
 		if !told[reason] {
 			p.Notes, told[reason] = append(p.Notes, reason), true
 		}
 	}
-	if r.Disabled {
-		p.Notes = append(p.Notes, r.Label+" is disabled, so dbt does not compile it")
+	for _, guess := range r.Log.Guesses {
+		mark(guess.At, guess.Reason)
 	}
-	p.Exact = len(all) == 0 && len(p.Inexact) == 0
+	for _, n := range r.Notes {
+		if !told[n.Reason] {
+			mark(n.At, n.Reason)
+		}
+	}
+	p.Inexact = joined(p.Inexact)
+	for _, problem := range r.Problems {
+		note(problem.Message)
+	}
+	for _, n := range r.Notes {
+		note(n.Reason)
+	}
+	p.Exact = len(told) == 0
+	if r.Disabled {
+		note(r.Label + " is disabled, so dbt does not compile it")
+	}
+}
+
+func (p *Preview) placeholders() (parts []Part) {
+	r := p.Render
+	reasons, otherwise := map[source.Location]string{}, "this stands for a value that is not known"
+	for _, n := range r.Notes {
+		reasons[n.At] = n.Reason
+	}
+	for _, u := range r.Log.Unknowns {
+		reasons[u.At] = u.Reason
+	}
+	for _, printed := range r.Log.Prints {
+		if u, ok := printed.Value.(*value.Unknown); ok {
+			reasons[printed.At] = u.Reason
+		}
+	}
+	for _, s := range p.SQL.Segments {
+		if s.Kind == sourcemap.Placeholder {
+			tag := cmp.Or(s.Printer, &s.From)
+			parts = append(parts, Part{s.Span, cmp.Or(reasons[s.From], reasons[*tag], otherwise)})
+		}
+	}
+	return parts
 }
 
 // statementAround returns the smallest tag or block that ran and holds the place, or else the place itself.

@@ -1,0 +1,1 @@
+vim.filetype.add({ pattern = { ['.*%.sql%.j2'] = 'sql', ['.*%.sql%.jinja2?'] = 'sql' } })
