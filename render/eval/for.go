@@ -153,7 +153,7 @@ func (code *loopCode) iterate(l *loop) (finished bool, err error) {
 		if err = code.bind(a, item); err == nil {
 			err = code.body(a)
 		}
-		if made := t.frames[top].made; made != nil && length < 0 && t.config.Map {
+		if made := t.frames[top].made; made != nil && length < 0 {
 			unsized = append(unsized, made)
 		}
 		finished = finished || err == nil

@@ -22,6 +22,8 @@ type loop struct {
 	// fixed is the list for what is no list itself, and filtered tells that it has passed the condition.
 	fixed    value.List
 	filtered bool
+	// testing tells that the condition is being evaluated.
+	testing bool
 	// watched is a dict or set that must keep the size it had.
 	watched value.Sized
 	// view gives the items, if list holds only the keys of its dict.
@@ -92,6 +94,9 @@ func (l *loop) peek() (item value.Value, err error) {
 // pull reads the next item that passes the loop's condition.
 func (l *loop) pull() (item value.Value, err error) {
 	t := l.a.t
+	if l.testing {
+		return nil, t.failf(t.site, CodeRender, "", "the condition of a loop cannot look ahead in that loop")
+	}
 	for item == nil && err == nil {
 		switch {
 		case l.watched != nil && l.watched.Len() != len(l.fixed.Items):
@@ -114,7 +119,9 @@ func (l *loop) pull() (item value.Value, err error) {
 			return nil, nil
 		}
 		if l.code.keep != nil && !l.filtered {
+			l.testing = true
 			item, err = l.code.keep(l.a, item)
+			l.testing = false
 		}
 	}
 	return item, err

@@ -51,7 +51,10 @@ type captured struct {
 	written
 }
 
-const segmentSize = int(unsafe.Sizeof(sourcemap.Segment{}))
+const (
+	segmentSize = int(unsafe.Sizeof(sourcemap.Segment{}))
+	frameSize   = int(unsafe.Sizeof(sourcemap.Frame{}))
+)
 
 // startCapture returns the state to give to endCapture.
 func (t *Thread) startCapture() capture {

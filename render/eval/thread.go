@@ -220,6 +220,7 @@ func (t *Thread) frameAt(i int) *sourcemap.Frame {
 	}
 	f := &t.frames[i]
 	if f.made == nil {
+		t.bytes += frameSize
 		f.made = &sourcemap.Frame{Parent: t.frameAt(i - 1), Kind: f.kind, At: *f.at, Name: f.name, Index: f.index, Length: f.length}
 	}
 	return f.made

@@ -14,8 +14,9 @@ type piece struct {
 	Tag
 	// first and last bound the tag's tokens in parser.tokens.
 	first, last int
-	// fault is what is wrong with the delimiters, if anything.
-	fault string
+	// fault is what is wrong with the delimiters, if anything, and faultAt the opening delimiter to blame.
+	fault   string
+	faultAt int
 }
 
 type pieceKind uint8
@@ -102,7 +103,7 @@ func opensTag(text string, i int) bool {
 
 // opening reads the opening delimiter at start, with its sign.
 func (p *parser) opening(start int) piece {
-	tag := piece{kind: outputPiece}
+	tag := piece{kind: outputPiece, faultAt: start}
 	switch p.text[start+1] {
 	case '%':
 		tag.kind = blockPiece
@@ -213,10 +214,35 @@ func (p *parser) closeTag(tag *piece) {
 	case scan.lineEnd >= 0:
 		m.truncate(mark)
 		scan = m.tag(text, start, closer, cut, scan.lineEnd)
-	case strings.HasPrefix(text[scan.end:], "{{") && cut < 0:
-		tag.fault += ", or, if the {{ }} that follows belongs in it, write that expression without its braces"
+	case cut < 0 && scan.end < len(text):
+		p.explainNesting(tag, scan.end, closer)
 	}
 	tag.Inner.End, tag.End = scan.end, scan.end
+}
+
+// explainNesting blames the tag at inner if it was meant to stand within the open one,
+// which a spare closer after it gives away.
+func (p *parser) explainNesting(tag *piece, inner int, closer string) {
+	text, start := p.text[:min(len(p.text), inner+4096)], inner
+	for opensTag(text, inner) && text[inner+1] != '%' {
+		innerCloser := "}}"
+		if text[inner+1] == '#' {
+			innerCloser = "#}"
+		}
+		_, after, _ := strings.Cut(text[inner+2:], innerCloser)
+		from := len(text) - len(after)
+		if inner = nextOpener(text, from); inner < 0 {
+			inner = len(text)
+		}
+		if strings.Contains(text[from:inner], closer) {
+			tag.faultAt = start
+			tag.fault = "{{ }} cannot stand inside another tag: write the expression without its braces"
+			if text[start+1] == '#' {
+				tag.fault = "a comment cannot stand inside a tag: move it out"
+			}
+			return
+		}
+	}
 }
 
 func (p *parser) addData(start, end int) {

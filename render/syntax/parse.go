@@ -161,7 +161,7 @@ func (p *parser) failTag() {
 			p.failString(t)
 		}
 	}
-	p.fail(source.Span{Start: p.tag.Start, End: p.tag.Inner.Start}, "%s", p.tag.fault)
+	p.fail(source.Span{Start: p.tag.faultAt, End: p.tag.faultAt + 2}, "%s", p.tag.fault)
 }
 
 // finish checks that the current tag has been read to its end.
@@ -348,7 +348,9 @@ func (p *parser) fail(span source.Span, format string, args ...any) {
 	}
 }
 
+// exceed reports a limit, in place of all other errors.
 func (p *parser) exceed(span source.Span, format string, args ...any) {
+	p.result.Errors = nil
 	p.report(CodeLimit, span, fmt.Sprintf(format, args...))
 }
 

@@ -32,7 +32,8 @@ func PathAt(t *Template, offset int) []Node {
 	for {
 		var found Node
 		Children(path[len(path)-1], func(n Node) {
-			if n.Extent().Touches(offset) && (found == nil || !endsOpen(found)) {
+			_, isStmt := n.(Stmt)
+			if n.Extent().Touches(offset) && (!isStmt || !endsOpen(found)) {
 				found = n
 			}
 		})
@@ -43,10 +44,11 @@ func PathAt(t *Template, offset int) []Node {
 	}
 }
 
+// endsOpen reports whether a node that a statement follows at once is the end of an unclosed tag.
 func endsOpen(n Node) bool {
 	s, ok := n.(Stmt)
 	if !ok {
-		return false
+		return n != nil
 	}
 	tags := s.Tags()
 	return len(tags) > 0 && !tags[len(tags)-1].Closed
