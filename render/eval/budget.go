@@ -14,7 +14,8 @@ type Limits struct {
 	Depth int
 	// Output bounds the rendered text, and any one string or list, in bytes.
 	Output int
-	// Bytes bounds the sum of all strings, lists and provenance that are made, whether or not they are kept.
+	// Bytes bounds the sum of all strings and lists that are made, whether or not they are kept.
+	// Once provenance has taken a quarter as much, text maps only to the expression that prints it.
 	Bytes int
 }
 
@@ -33,6 +34,8 @@ type budget struct {
 	// fuel is what is left of the steps that were last granted, and steps is all that were.
 	fuel, steps  int
 	bytes, depth int
+	// tracked is the size of the provenance that was made.
+	tracked int
 	// halt is why the thread has stopped for good.
 	halt error
 }
@@ -50,6 +53,12 @@ func (t *Thread) charge(steps, bytes int) error {
 		return t.exceed("rendering has made more than %s of values: look for a string or list that grows in a loop", size(t.config.Limits.Bytes))
 	}
 	return t.step(steps)
+}
+
+// Track implements value.Tracker.
+func (t *Thread) Track(segments int) bool {
+	t.tracked += segments * segmentSize
+	return t.tracked <= t.config.Limits.Bytes/4
 }
 
 func (t *Thread) step(n int) error {

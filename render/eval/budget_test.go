@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"dbtls/render/eval"
+	"dbtls/render/sourcemap"
 	"dbtls/render/value"
 )
 
@@ -28,7 +29,7 @@ var endless = map[string]struct{ text, says string }{
 	"nested lists":   {manyTimes + "{% set ns.v = [ns.v, ns.v] %}{% do ns.v == ns.v[0] %}{% endfor %}{% endfor %}", ""},
 	"deep lists":     {manyTimes + "{% set ns.v = [ns.v] %}{% endfor %}{{ ns.v if i == 30 }}{% endfor %}", ""},
 	"generators":     {manyTimes + "{% set ns.v = ns.v | select %}{% endfor %}{{ ns.v | list if i == 10 }}{% endfor %}", ""},
-	"own length":     {"{% set ns = namespace() %}{% for x in range(9999) if not ns.l or ns.l.length %}{% set ns.l = loop %}{% endfor %}", ""},
+	"own length":     {"{% set ns = namespace() %}{% for x in range(9999) if ns.l is undefined or ns.l.length %}{% set ns.l = loop %}{% endfor %}", "look ahead"},
 	"repetition":     {"{{ 'x' * 10 ** 10 }}", "larger"},
 	"power":          {"{{ 9 ** (9 ** 12) }}", ""},
 	"range":          {"{% for i in range(10 ** 12) %}{% endfor %}", ""},
@@ -44,6 +45,19 @@ func TestEndlessTemplatesStop(t *testing.T) {
 				t.Errorf("got %v", err)
 			}
 		})
+	}
+}
+
+func TestCostlyProvenanceIsDropped(t *testing.T) {
+	const text = "{% set ns = namespace(v=V) %}{% for i in range(15) %}{% set ns.v = ns.v ~ ns.v %}{% endfor %}{{ ns.v }}"
+	for start, want := range map[string]sourcemap.Kind{"'xyz'": sourcemap.Computed, "u": sourcemap.Placeholder} {
+		c := withUnknowns
+		c.Map, c.Limits.Bytes = true, 1<<20
+		out, err := eval.NewThread(t.Context(), c).Render(parse(strings.Replace(text, "V", start, 1)), nil)
+		checkMap(t, out)
+		if err != nil || len(out.String) != 3<<15 || out.At(0).Kind != want {
+			t.Errorf("%s: got %d bytes of kind %d, %v", start, len(out.String), out.At(0).Kind, err)
+		}
 	}
 }
 

@@ -102,21 +102,21 @@ func (c *compiler) stringLiteral(e *syntax.String) expr {
 	if e.Value != file.Text[e.Inner.Start:e.Inner.End] {
 		mapped := sync.OnceValue(func() sourcemap.Text { return e.Mapped(file) })
 		return func(a *activation) (value.Value, error) {
-			if !a.t.config.Map {
+			if !a.t.config.Map || !a.t.Track(len(mapped().Segments)) {
 				return plain, nil
 			}
 			segments := slices.Clone(mapped().Segments)
 			for i := range segments {
 				segments[i].Frame = a.t.Frame()
 			}
-			return value.String{Text: e.Value, Map: &segments}, a.t.charge(0, len(segments)*segmentSize)
+			return value.String{Text: e.Value, Map: &segments}, nil
 		}
 	}
 	return func(a *activation) (value.Value, error) {
-		if !a.t.config.Map {
+		if !a.t.config.Map || !a.t.Track(1) {
 			return plain, nil
 		}
-		return whole(e.Value, sourcemap.Segment{From: file.At(e.Inner), Frame: a.t.Frame()}), a.t.charge(0, segmentSize)
+		return whole(e.Value, sourcemap.Segment{From: file.At(e.Inner), Frame: a.t.Frame()}), nil
 	}
 }
 

@@ -32,8 +32,8 @@ var buffers = sync.Pool{New: func() any { return new(buffer) }}
 type capture struct {
 	// base and firstSegment are where it starts in the buffer.
 	base, firstSegment int
-	// final tells that it is the result of the outermost render.
-	final bool
+	// whole tells that it is the result of a render, and final that no other render is around that.
+	whole, final bool
 	written
 }
 
@@ -74,14 +74,17 @@ func (t *Thread) startCapture() capture {
 func (t *Thread) endCapture(outer capture) captured {
 	c := captured{sourcemap.Text{String: string(t.text[t.base:])}, t.written}
 	if own := t.segments[t.firstSegment:]; len(own) > 0 {
-		c.text.Segments = slices.Clone(own)
 		for i := range own {
-			c.text.Segments[i].Start -= t.base
-			c.text.Segments[i].End -= t.base
+			own[i].Start -= t.base
+			own[i].End -= t.base
 		}
+		if c.text.Segments = own; !t.whole {
+			c.text = value.Afford(t, c.text)
+		}
+		c.text.Segments = slices.Clone(c.text.Segments)
 	}
 	// A budget that runs out here stops the thread at its next step.
-	_ = t.charge(0, len(c.text.String)+len(c.text.Segments)*segmentSize)
+	_ = t.charge(0, len(c.text.String))
 	t.dropCapture(outer)
 	return c
 }
@@ -147,6 +150,11 @@ func (t *Thread) print(v value.Value, at, tag *source.Location) error {
 	}
 	if err := t.reserve(len(s.Text), at); err != nil {
 		return err
+	}
+	if s.Map != nil {
+		if err := t.step(len(*s.Map) / 8); err != nil {
+			return err
+		}
 	}
 	if t.config.Map {
 		origin := sourcemap.Segment{From: *at, Kind: sourcemap.Computed, Frame: t.Frame(), Printer: tag}

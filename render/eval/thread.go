@@ -136,9 +136,7 @@ func (t *Thread) render(p *program, scope Scope) (captured, error) {
 	site := t.site
 	defer func() { t.site = site }()
 	outer := t.startCapture()
-	if t.depth == 0 {
-		t.final = true
-	}
+	t.whole, t.final = true, t.depth == 0
 	err := t.runProgram(p, &environment{scope: scope, lenient: t.config.Lenient})
 	return t.endCapture(outer), err
 }

@@ -65,9 +65,30 @@ func (w *Writer) Write(s String) {
 	case s.Map == nil:
 		w.WriteString(s.Text)
 	case w.pay(len(s.Text)):
-		w.text.WriteText(s.Mapped())
-		w.Fail(Work(w.t, len(*s.Map)))
+		w.text.WriteText(Afford(w.t, s.Mapped()))
 	}
+}
+
+// Tracker is a Thread that bounds the provenance which it keeps.
+type Tracker interface {
+	// Track charges n segments, and reports whether they may be made.
+	Track(n int) bool
+}
+
+// Afford returns text whose provenance is about to be copied. Past the thread's bound it has none,
+// unless it holds a placeholder, which then stands for all of it. A render never fails for its provenance.
+func Afford(t Thread, text sourcemap.Text) sourcemap.Text {
+	if tracker, ok := t.(Tracker); !ok || tracker.Track(len(text.Segments)) {
+		return text
+	}
+	for _, s := range text.Segments {
+		if s.Kind == sourcemap.Placeholder {
+			s.Span = source.Span{End: len(text.String)}
+			return sourcemap.Text{String: text.String, Segments: []sourcemap.Segment{s}}
+		}
+	}
+	_ = Work(t, len(text.Segments)) // a budget that runs out here stops the thread at its next step
+	return sourcemap.Text{String: text.String}
 }
 
 // WriteString appends text that has no provenance.
