@@ -20,7 +20,11 @@
   get({{ dbtls_spark_split(string_text, delimiter_text, part_number) | join(', ') }})
 {% endmacro %}
 
+{# A catalog integration may name the database, and only dbt reads those. #}
 {% macro databricks__generate_database_name(custom_database_name=none, node=none) -%}
+  {% if custom_database_name is none and node and node.config.get('catalog_name') -%}
+    {{ return(adapter.build_catalog_relation(node).catalog_name) }}
+  {%- endif -%}
   {{ return(default__generate_database_name(custom_database_name, node)) }}
 {%- endmacro %}
 

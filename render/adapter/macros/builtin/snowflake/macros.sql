@@ -59,7 +59,11 @@
   to_timestamp_ntz('{{ timestamp }}')
 {%- endmacro %}
 
+{# A catalog integration may name the database, and only dbt reads those. #}
 {% macro snowflake__generate_database_name(custom_database_name=none, node=none) -%}
+  {% if custom_database_name is none and node and node.config.get('catalog_name') -%}
+    {{ return(adapter.build_catalog_relation(node).catalog_linked_database or target.database) }}
+  {%- endif -%}
   {{ return(default__generate_database_name(custom_database_name, node)) }}
 {%- endmacro %}
 
