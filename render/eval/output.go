@@ -126,7 +126,7 @@ func (c captured) value(markup bool) value.Value {
 
 // reserve checks that the output has room for n more bytes. Many short segments count as more.
 func (t *Thread) reserve(n int, at *source.Location) error {
-	if limit := t.config.Limits.Output; len(t.text)+n > limit || len(t.segments) > max(limit/32, 1024) {
+	if limit := t.config.Limits.Output; len(t.text)+n > limit || len(t.segments) > max(limit/64, 1024) {
 		t.site = at
 		return t.exceed("the output is larger than %s: look for a loop that is too long", size(limit))
 	}
@@ -151,17 +151,12 @@ func (t *Thread) print(v value.Value, at, tag *source.Location) error {
 	if err := t.reserve(len(s.Text), at); err != nil {
 		return err
 	}
-	if s.Map != nil {
-		if err := t.step(len(*s.Map) / 8); err != nil {
-			return err
-		}
-	}
 	if t.config.Map {
 		origin := sourcemap.Segment{From: *at, Kind: sourcemap.Computed, Frame: t.Frame(), Printer: tag}
-		t.segments = sourcemap.AppendPrinted(t.segments, len(t.text), s.Mapped(), origin)
+		t.segments = sourcemap.AppendPrinted(t.segments, len(t.text), value.Afford(t, s.Mapped()), origin)
 	} else if s.Map != nil && t.unknown != nil {
 		// Operations on an unknown text tell its placeholders by their segments.
-		t.appendSegments(*s.Map, nil)
+		t.appendSegments(value.Afford(t, s.Mapped()).Segments, nil)
 	}
 	t.write(s.Text)
 	t.last = v

@@ -28,6 +28,8 @@ type symbol struct {
 	hides *symbol
 	// fromHost tells that the host is asked while there is no value.
 	fromHost bool
+	// settled tells that the variables of the environment were consulted when the template or block started.
+	settled bool
 	// assigned is false for a name that is only read, and parameter is true for one that is bound from outside the body.
 	assigned, parameter bool
 }
@@ -127,6 +129,7 @@ func (c *compiler) noteAssignment(name string, inBranch bool) {
 	if s == nil || s.level != c.level {
 		s = c.define(name)
 		s.fromHost = s.hides == nil && inBranch || s.hides != nil && s.hides.fromHost
+		s.settled = s.hides != nil && s.hides.settled
 	}
 	s.assigned = true
 }
@@ -215,7 +218,7 @@ func (v variable) in(a *activation) *value.Value {
 
 func (c *compiler) name(e *syntax.Name) expr {
 	s := c.symbols[e.Name]
-	v, fromHost := c.locate(s), s.fromHost
+	v, fromHost, settled := c.locate(s), s.fromHost, s.settled
 	var at *source.Location
 	if fromHost {
 		at = c.at(e.Span)
@@ -226,17 +229,21 @@ func (c *compiler) name(e *syntax.Name) expr {
 		case *slot != nil:
 			return *slot, nil
 		case fromHost:
-			return a.resolve(e.Name, at, slot)
+			return a.resolve(e.Name, settled, at, slot)
 		}
 		return &value.Undefined{Name: e.Name, Lenient: a.env.lenient}, nil
 	}
 }
 
 // resolve asks the host for a name, and keeps its answer in the slot.
-func (a *activation) resolve(name string, at *source.Location, slot *value.Value) (value.Value, error) {
+func (a *activation) resolve(name string, settled bool, at *source.Location, slot *value.Value) (value.Value, error) {
 	t := a.t
 	t.site = at
-	v, err := a.env.Lookup(t, name)
+	vars := a.env.vars
+	if settled {
+		vars = nil
+	}
+	v, err := lookUp(t, vars, a.env.scope, name)
 	if err != nil {
 		return nil, t.fail(at, err)
 	}

@@ -26,11 +26,6 @@ type environment struct {
 	parentAt *source.Location
 }
 
-// Lookup implements Scope.
-func (env *environment) Lookup(t value.Thread, name string) (value.Value, error) {
-	return lookUp(t, env.vars, env.scope, name)
-}
-
 func (env *environment) keepVars() {
 	if env.vars == nil {
 		env.vars, env.public = Names{}, map[string]bool{}
@@ -97,9 +92,21 @@ func (c *compiler) templateBody(body []syntax.Stmt, m mode, block *blockCode) st
 		super = special("super")
 	}
 	c.scan(body, false)
+	// A macro that is called from a block must not see what other templates have assigned since its own started.
+	symbols := c.level.symbols
+	for _, s := range symbols {
+		s.settled = true
+	}
 	code := c.body(body)
 	c.close()
 	return func(a *activation) error {
+		if len(a.env.vars) > 0 {
+			for _, s := range symbols {
+				if s.fromHost {
+					a.slots[s.slot] = a.env.vars[s.name]
+				}
+			}
+		}
 		if self >= 0 {
 			a.slots[self] = &templateRef{a.env}
 		}
