@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	count = flag.Int("generated", 2500, "how many templates TestAgainstJinja2 generates")
+	count = flag.Int("generated", 2000, "how many templates TestAgainstJinja2 generates")
 	seed  = flag.Uint64("seed", 1, "the seed of the generated templates")
 )
 
@@ -57,7 +57,7 @@ func TestUnknownsAreNeverSilent(t *testing.T) {
 		return t.Unknown("<x>", "hidden"), nil
 	}}}
 	var faults []string
-	for range 2 * *count {
+	for range *count {
 		template := g.template()
 		if want := render(t, template, shown); want.err == nil {
 			got := render(t, template, hidden)

@@ -1,6 +1,6 @@
 // Package filters holds the filters, tests and global functions that Jinja has built in.
 //
-// They behave as those of Jinja2 3.1 do. One that meets an unknown value gives
+// They behave as those of Jinja2 3.1 do with autoescaping off. One that meets an unknown value gives
 // an unknown value, in which the known parts of a text are kept where that is possible.
 package filters
 
@@ -18,14 +18,6 @@ type Filter func(t value.Thread, in value.Value, args value.Args) (value.Value, 
 type Host interface {
 	// Filter returns nil when there is no such filter.
 	Filter(name string) Filter
-}
-
-// Escaper is a thread that can be within {% autoescape true %}, which changes join, replace, urlize and xmlattr.
-type Escaper interface{ Autoescape() bool }
-
-func autoescapes(t value.Thread) bool {
-	e, ok := t.(Escaper)
-	return ok && e.Autoescape()
 }
 
 // Doc describes a filter, test or global for completion and hover.

@@ -1,6 +1,7 @@
 package filters
 
 import (
+	"slices"
 	"strings"
 
 	"dbtls/render/value"
@@ -33,19 +34,21 @@ func sort(t value.Thread, in value.Value, args value.Args) (value.Value, error) 
 	if err := value.Reserve(t, len(items), (2+len(attributes))*itemSize); err != nil {
 		return nil, err
 	}
-	// A key is a list even of one attribute, so that equal values need no order: a list of nones sorts.
-	lists, keys := make([]value.List, len(items)), make([]value.Value, len(items))
-	for _, attribute := range attributes {
-		column, err := newGetter(attribute, keepsCase).each(t, items)
-		if err != nil {
+	columns := make([][]value.Value, len(attributes))
+	for i, attribute := range attributes {
+		if columns[i], err = newGetter(attribute, keepsCase).each(t, items); err != nil {
 			return nil, err
 		}
-		for i := range lists {
-			if keys[i] = &lists[i]; lists[i].Items == nil {
-				lists[i].Items = column[i : i+1 : i+1]
-			} else {
-				lists[i].Items = append(lists[i].Items, column[i])
+	}
+	keys := columns[0]
+	if len(columns) > 1 || slices.ContainsFunc(keys, func(key value.Value) bool { return !isString(key) && !isNumber(key) }) {
+		// In a list, equal values need no order: Jinja sorts a list of nones.
+		for i := range keys {
+			key := make([]value.Value, len(columns))
+			for j, column := range columns {
+				key[j] = column[i]
 			}
+			keys[i] = value.NewList(key...)
 		}
 	}
 	return sorted(t, items, keys, reverse != 0)

@@ -3,7 +3,6 @@ package filters
 import (
 	"cmp"
 	"iter"
-	"slices"
 	"strings"
 
 	"dbtls/render/value"
@@ -54,14 +53,8 @@ func trim(t value.Thread, in value.Value, args value.Args) (value.Value, error) 
 func replace(t value.Thread, in value.Value, args value.Args) (value.Value, error) {
 	operands := [...]value.Value{in, nil, nil, value.Int(-1)}
 	err := value.Unpack("replace", args, "old", &operands[1], "new", &operands[2], "count??", &operands[3])
-	escapes := err == nil && autoescapes(t)
-	if escapes && slices.ContainsFunc(operands[:3], isMarkup) {
-		operands[0], err = value.Escape(t, in)
-	}
 	for i := 0; i < 3 && err == nil; i++ {
-		if !escapes || !isMarkup(operands[i]) {
-			operands[i], err = value.Stringify(t, operands[i])
-		}
+		operands[i], err = value.Stringify(t, operands[i])
 	}
 	if err != nil {
 		return nil, err
@@ -161,7 +154,11 @@ func indent(t value.Thread, in value.Value, args value.Args) (value.Value, error
 		w.Write(line)
 		following = true
 	}
-	return markIf(isMarkup(in))(w.Value())
+	made, err := w.Value()
+	if err == nil && isMarkup(in) {
+		return safe(t, made, value.Args{})
+	}
+	return made, err
 }
 
 func truncate(t value.Thread, in value.Value, args value.Args) (value.Value, error) {
@@ -229,12 +226,6 @@ func join(t value.Thread, in value.Value, args value.Args) (value.Value, error) 
 	}
 	if err != nil {
 		return nil, err
-	}
-	if autoescapes(t) && (isMarkup(separator) || slices.ContainsFunc(items, isMarkup)) {
-		if separator, err = value.Escape(t, separator); err != nil {
-			return nil, err
-		}
-		return callMethod(t, separator, "join", value.NewList(items...))
 	}
 	return value.Join(t, separator, items)
 }

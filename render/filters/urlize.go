@@ -59,7 +59,7 @@ func urlize(t value.Thread, in value.Value, args value.Args) (value.Value, error
 			w.Fail(err)
 			w.WriteString(parts[1] + linked + tail)
 		}
-		return markIf(autoescapes(t))(w.Value())
+		return w.Value()
 	})
 }
 

@@ -22,17 +22,11 @@ func forceEscape(t value.Thread, in value.Value, _ value.Args) (value.Value, err
 }
 
 func safe(t value.Thread, in value.Value, _ value.Args) (value.Value, error) {
-	return markIf(true)(value.Stringify(t, in))
-}
-
-// markIf returns a function that marks a result as safe, if the condition holds and the result is a known text.
-func markIf(condition bool) func(value.Value, error) (value.Value, error) {
-	return func(v value.Value, err error) (value.Value, error) {
-		if s, ok := v.(value.String); ok && condition {
-			return value.Markup{String: s}, err
-		}
-		return v, err
+	text, err := value.Stringify(t, in)
+	if s, ok := text.(value.String); ok {
+		return value.Markup{String: s}, err
 	}
+	return text, err
 }
 
 func stripTags(t value.Thread, in value.Value, _ value.Args) (value.Value, error) {
@@ -147,5 +141,5 @@ func xmlAttributes(t value.Thread, in value.Value, args value.Args) (value.Value
 		write(key, `="`)
 		write(v, `"`)
 	}
-	return markIf(autoescapes(t))(w.Value())
+	return w.Value()
 }

@@ -60,6 +60,11 @@ func ParseInt(text string, base int) (Value, error) {
 	if base < 0 || base == 1 || base > 36 {
 		return nil, valueErrorf("int() base must be from 2 to 36, or 0")
 	}
+	if base == 10 && len(text) < 19 {
+		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+			return Int(n), nil
+		}
+	}
 	digits, negative := cutSign(numberText(text))
 	radix := base
 	if len(digits) > 2 && digits[0] == '0' {

@@ -20,6 +20,7 @@ type comparer struct {
 	err     error
 	depth   int
 	visits  int
+	sorting bool
 }
 
 // visit charges the comparison of one more pair of items, and reports whether to go on.

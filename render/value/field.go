@@ -195,6 +195,10 @@ func (w *fieldWriter) number(negative bool, prefix, digits, tail string, f spec)
 
 // integer takes the precision for the least number of digits.
 func (w *fieldWriter) integer(v Value, f spec) error {
+	if _, small := v.(Int); small && f.verb == 'd' && f.width <= 0 && f.precision < 0 && f.sign+f.grouping == "" {
+		w.Print(v)
+		return nil
+	}
 	n, _ := AsBig(v)
 	base, prefix := 10, ""
 	if i := strings.IndexRune("boxX", f.verb); i >= 0 {

@@ -2,7 +2,6 @@ package value
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -20,6 +19,9 @@ func formatMethod(t Thread, name string, recv Value, args Args) (Value, error) {
 	return f.expand(recv, 0)
 }
 
+// fieldRoom is how much longer than its format a result is expected to be.
+const fieldRoom = 32
+
 type formatter struct {
 	t       Thread
 	args    Args
@@ -31,12 +33,13 @@ type formatter struct {
 }
 
 func (f *formatter) expand(format Value, depth int) (Value, error) {
-	if depth > 2 {
+	if depth > 1 {
 		return nil, valueErrorf("the format's fields are nested too deeply")
 	}
 	s, doubt, _ := show(f.t, format)
 	w := fieldWriter{NewWriter(f.t), f.escapes}
 	w.Doubt(doubt)
+	w.Grow(len(s.Text) + fieldRoom)
 	w.Fail(scan(f.t, s.Text))
 	done := 0
 	for from := 0; w.err == nil; {
@@ -100,21 +103,26 @@ func (f *formatter) field(w *fieldWriter, text string, depth int) (rest string, 
 	if end < 0 {
 		return "", errOpenField
 	}
-	layout, err := f.expand(S(rest[:end]), depth+1)
-	if u, ok := layout.(*Unknown); ok {
-		v = u.Opaque(f.t)
+	layout := rest[:end]
+	if strings.Contains(layout, "{") {
+		expanded, err := f.expand(S(layout), depth+1)
+		if err != nil {
+			return "", err
+		}
+		if u, ok := expanded.(*Unknown); ok {
+			v = u.Opaque(f.t)
+		}
+		layout = Str(expanded)
 	}
-	if err == nil {
-		err = w.format(v, Str(layout))
-	}
-	return rest[end+1:], err
+	return rest[end+1:], w.format(v, layout)
 }
 
 // lookUp finds the value of a field's name, such as `0`, `row.name` or `row[name]`.
 func (f *formatter) lookUp(name string) (Value, error) {
 	if name == "" {
-		name = strconv.Itoa(f.automatic)
-		f.automatic++
+		if f.automatic++; !f.numbered {
+			return f.argument(Int(f.automatic - 1))
+		}
 	} else if _, ok := fieldKey(name).(Int); ok {
 		f.numbered = true
 	}

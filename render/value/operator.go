@@ -3,6 +3,7 @@ package value
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Binary applies one of the operators from OpAdd to OpPow.
@@ -12,6 +13,11 @@ func Binary(t Thread, op Op, a, b Value) (Value, error) {
 			if n, ok := smallArithmetic(op, x, y); ok {
 				return n, nil
 			}
+		}
+	}
+	if _, ok := a.(String); ok && op == OpAdd {
+		if _, ok := b.(String); ok {
+			return Concat(t, a, b)
 		}
 	}
 	if isNumber(a) && isNumber(b) {
@@ -112,9 +118,7 @@ func add(t Thread, a, b Value) (Value, error) {
 		if _, ok := AsString(b); !ok {
 			break
 		}
-		if a.Type() == "str" && b.Type() == "str" {
-			return Concat(t, a, b)
-		}
+		// One of the two is a Markup.
 		w := NewWriter(t)
 		for _, part := range [...]Value{a, b} {
 			escaped, err := Escape(t, part)
@@ -207,6 +211,9 @@ func Unary(t Thread, op Op, v Value) (Value, error) {
 // Compare applies one of the operators from OpEq to OpNotIn.
 // It gives a Bool, or an Unknown if the answer rests on one.
 func Compare(t Thread, op Op, a, b Value) (Value, error) {
+	if holds, sure := compareKnownParts(t, op, a, b); sure {
+		return Bool(holds), nil
+	}
 	c := comparer{t: t}
 	var holds bool
 	switch op {
@@ -224,4 +231,27 @@ func Compare(t Thread, op Op, a, b Value) (Value, error) {
 		return nil, c.err
 	}
 	return Bool(holds), nil
+}
+
+// compareKnownParts settles what the known parts of a text can, such as that it is not empty or has a keyword.
+func compareKnownParts(t Thread, op Op, a, b Value) (holds, sure bool) {
+	equality := op == OpEq || op == OpNe
+	if equality && IsUnknown(a) {
+		a, b = b, a
+	}
+	u, ok := b.(*Unknown)
+	if !ok || !u.IsText() || Work(t, len(u.Shown.Text)/16) != nil {
+		return false, false
+	}
+	parts := u.knownParts()
+	s, isString := AsString(a)
+	switch {
+	case len(parts) == 1 || !isString && a != None:
+	case equality:
+		fits := strings.HasPrefix(s.Text, parts[0]) && strings.HasSuffix(s.Text, parts[len(parts)-1]) && len(s.Text) >= len(strings.Join(parts, ""))
+		return op == OpNe, !isString || !fits
+	case op == OpIn || op == OpNotIn:
+		return op == OpIn, isString && slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(part, s.Text) })
+	}
+	return false, false
 }

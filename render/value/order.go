@@ -8,7 +8,15 @@ import (
 
 // order applies <, <=, > or >=.
 func (c *comparer) order(op Op, a, b Value) bool {
+	if x, ok := a.(String); ok {
+		if y, ok := b.(String); ok {
+			return c.scan(x.Text) && op.holds(strings.Compare(x.Text, y.Text))
+		}
+	}
 	if order, ok := compareNumbers(a, b); ok {
+		if order == unordered && c.sorting {
+			c.fail(errPartialOrder)
+		}
 		return op.holds(order)
 	}
 	if u := FirstUnknown(a, b); u != nil {
@@ -36,6 +44,9 @@ func (c *comparer) order(op Op, a, b Value) bool {
 		c.fail(x.Err())
 	}
 	if isSetLike(a) && isSetLike(b) {
+		if c.sorting {
+			c.fail(errPartialOrder)
+		}
 		if op == OpGt || op == OpGe {
 			a, b = b, a
 		}
@@ -160,6 +171,9 @@ func (c *comparer) contains(v, item Value) bool {
 	return false
 }
 
+// errPartialOrder stands for a result that would depend on the very steps of Python's sort.
+var errPartialOrder = Errorf(Unsupported, "sorting sets, or numbers among which is a NaN, is not supported")
+
 // Sort orders items in place by their keys, as Python's stable sort does. The keys may be the items themselves.
 // It returns the Unknown on which the order rests, if any.
 func Sort(t Thread, items, keys []Value, reverse bool) (*Unknown, error) {
@@ -173,13 +187,8 @@ func Sort(t Thread, items, keys []Value, reverse bool) (*Unknown, error) {
 	pairs := make([]keyed, len(items))
 	for i := range items {
 		pairs[i] = keyed{items[i], keys[i], i}
-		if key, ok := keys[i].(Float); ok && key != key || isSetLike(keys[i]) {
-			if len(items) > 1 {
-				return nil, Errorf(Unsupported, "cannot sort %s: such values have no total order", brief(keys[i]))
-			}
-		}
 	}
-	c := comparer{t: t}
+	c := comparer{t: t, sorting: true}
 	less := func(a, b keyed) bool { return c.visit() && c.order(OpLt, a.key, b.key) }
 	// The index breaks ties, so one comparison decides each pair.
 	slices.SortFunc(pairs, func(a, b keyed) int {

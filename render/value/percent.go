@@ -12,6 +12,7 @@ func percentFormat(t Thread, format, values Value) (Value, error) {
 	_, escapes := format.(Markup)
 	p := percent{fieldWriter: fieldWriter{NewWriter(t), escapes}, source: values, pending: []Value{values}}
 	p.Doubt(doubt)
+	p.Grow(len(s.Text) + fieldRoom)
 	p.Fail(scan(t, s.Text))
 	if tuple, ok := plain(values).(*Tuple); ok {
 		p.pending = tuple.Items

@@ -2,13 +2,14 @@ package value
 
 import (
 	"math"
+	"unicode/utf8"
 )
 
 // Slice is Python's v[lo:hi:step]. A bound that is left out is nil or None.
 func Slice(t Thread, v, lo, hi, step Value) (Value, error) {
 	if u := FirstUnknown(v, lo, hi, step); u != nil {
 		if u == v {
-			return u.Derive(t, "", "[...]"), nil
+			return u.slice(t, lo, hi, step), scan(t, u.Shown.Text)
 		}
 		return u.Derive(t, brief(v)+"[", "]"), nil
 	}
@@ -54,6 +55,27 @@ func Slice(t Thread, v, lo, hi, step Value) (Value, error) {
 		return NewList(pick(items, r)...), Reserve(t, r.Len(), itemSize)
 	}
 	return NewTuple(pick(items, r)...), Reserve(t, r.Len(), itemSize)
+}
+
+// slice keeps a text's known parts if only known characters are cut from its ends, as in `sql[:-1]`.
+func (u *Unknown) slice(t Thread, lo, hi, step Value) *Unknown {
+	parts := u.knownParts()
+	head, tail := parts[0], parts[len(parts)-1]
+	m, n := utf8.RuneCountInString(head), utf8.RuneCountInString(tail)
+	start, loErr := sliceBound(lo, 0)
+	end, hiErr := sliceBound(hi, math.MaxInt)
+	if end == math.MaxInt {
+		end = n
+	} else if end < 0 {
+		end += n
+	} else {
+		end = -1
+	}
+	if !u.IsText() || len(parts) == 1 || step != nil && step != None || loErr != nil || hiErr != nil || start < 0 || start > m || end < 0 {
+		return u.Derive(t, "", "[...]")
+	}
+	shown := u.Shown.Sub(byteOffset(head, start, m), len(u.Shown.Text)-len(tail)+byteOffset(tail, end, n))
+	return &Unknown{Shown: shown, Reason: u.Reason}
 }
 
 func pick[T any](items []T, r Range) []T {

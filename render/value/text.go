@@ -1,6 +1,7 @@
 package value
 
 import (
+	"strconv"
 	"strings"
 
 	"dbtls/render/source"
@@ -107,7 +108,10 @@ func (w *Writer) Repeat(text string, n int) {
 
 // Print appends the str() of a value.
 func (w *Writer) Print(v Value) {
-	if w.err == nil {
+	if n, ok := v.(Int); ok {
+		var digits [20]byte
+		w.WriteString(string(strconv.AppendInt(digits[:0], int64(n), 10)))
+	} else if w.err == nil {
 		s, u, err := show(w.t, v)
 		w.Fail(err)
 		w.Doubt(u)
@@ -178,6 +182,18 @@ func (s String) inPlaceholder(start, end int) bool {
 		}
 	}
 	return false
+}
+
+// knownParts returns the known runs of the text, around its placeholders. The first and the last may be empty.
+func (u *Unknown) knownParts() []string {
+	var parts []string
+	done := 0
+	for _, s := range u.Shown.Mapped().Segments {
+		if s.Kind == sourcemap.Placeholder {
+			parts, done = append(parts, u.Shown.Text[done:s.Start]), s.End
+		}
+	}
+	return append(parts, u.Shown.Text[done:])
 }
 
 // IsText reports whether the value is a string of which some parts are known.
