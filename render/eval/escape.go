@@ -129,20 +129,21 @@ func escapingFilter(name string, plain filters.Filter) filters.Filter {
 		}
 	case "replace":
 		return func(t value.Thread, in value.Value, args value.Args) (value.Value, error) {
-			if !isMarkup(in) && !slices.ContainsFunc(args.Positional, isMarkup) || value.IsUnknown(in) || len(args.Named) > 0 {
+			operands := []value.Value{nil, nil, value.Int(-1)}
+			if value.Unpack(name, args, "old", &operands[0], "new", &operands[1], "count??", &operands[2]) != nil ||
+				!isMarkup(in) && !slices.ContainsFunc(operands, isMarkup) || value.HoldsUnknown(in) {
 				return plain(t, in, args)
 			}
 			in, err := value.Escape(t, in)
 			if err != nil {
 				return nil, err
 			}
-			args.Positional = slices.Clone(args.Positional)
-			for i, v := range args.Positional[:min(2, len(args.Positional))] {
-				if !isMarkup(v) {
-					args.Positional[i] = value.ToString(t, v)
+			for i, v := range operands[:2] {
+				if !isMarkup(v) && !value.IsUnknown(v) {
+					operands[i] = value.ToString(t, v)
 				}
 			}
-			v, _, err := value.CallMethod(t, in, name, args)
+			v, _, err := value.CallMethod(t, in, name, value.Args{Positional: operands})
 			return v, err
 		}
 	}
