@@ -37,7 +37,7 @@ func (v View) Document(path string) *Document {
 	}
 	switch extension := strings.ToLower(filepath.Ext(path)); {
 	case d.Project == nil && IsPlainTemplate(path):
-		d.Template = v.plainTemplate(f)
+		d.Template = v.Plain(path).Parse(f)
 	case d.Role == dbt.MacroFile, d.Role == dbt.DocsFile, d.Role == dbt.NodeFile && extension != ".py" && extension != ".js":
 		d.Template = dbt.Template(f)
 	}

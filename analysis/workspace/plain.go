@@ -7,33 +7,59 @@ import (
 
 	"dbtls/render/dbt"
 	"dbtls/render/eval"
-	"dbtls/render/result"
-	"dbtls/render/source"
-	"dbtls/render/syntax"
-	"dbtls/render/value"
+	"dbtls/render/plain"
+	"dbtls/render/snapshot"
 )
 
 // IsPlainTemplate reports whether a file outside a dbt project is read as Jinja SQL.
 func IsPlainTemplate(path string) bool {
-	return !filepath.IsAbs(path) || slices.Contains([]string{".sql", ".j2", ".jinja", ".jinja2"}, strings.ToLower(filepath.Ext(path)))
+	if !filepath.IsAbs(path) {
+		return true
+	}
+	name := strings.ToLower(filepath.Base(path))
+	extension := filepath.Ext(name)
+	inner := filepath.Ext(strings.TrimSuffix(name, extension))
+	// A template of another language, such as nginx.conf.j2, is none of ours.
+	return extension == ".sql" || slices.Contains([]string{".j2", ".jinja", ".jinja2"}, extension) && (inner == ".sql" || inner == "")
 }
 
-func (v View) plainTemplate(f *source.File) *syntax.Template {
-	return syntax.Parse(f, syntax.Options{})
+// Plain returns how a template outside a dbt project is rendered.
+func (v View) Plain(path string) *plain.Setup {
+	in := plain.Inputs{Path: path, Settings: v.Shared(path).File, Context: v.settings.Context, As: v.settings.As}
+	// The root is the outermost folder around the template that the user has opened or set up.
+	folders := slices.Clone(v.roots)
+	if in.Settings != nil {
+		folders = append(folders, filepath.Dir(in.Settings.Path))
+	}
+	if filepath.IsAbs(path) {
+		in.Root = filepath.Dir(path)
+	} else if len(v.roots) > 0 {
+		in.Root = v.roots[0]
+	}
+	for _, dir := range folders {
+		if _, below := snapshot.Below(dir, in.Root); below {
+			in.Root = dir
+		}
+	}
+	return plain.Load(v.Reader, in)
 }
 
 func (v View) plainSubjects(d *Document) []Subject {
-	return []Subject{{File: d.File, Label: filepath.Base(d.File.Path)}}
+	var subjects []Subject
+	for i, label := range v.Plain(d.File.Path).Items(v.Reader) {
+		subjects = append(subjects, Subject{File: d.File, Item: i, Label: label})
+	}
+	if subjects == nil {
+		return []Subject{{File: d.File, Label: filepath.Base(d.File.Path)}}
+	}
+	return subjects
 }
 
 func (v View) renderPlain(s Subject, request dbt.Request) *Render {
-	config := eval.Config{Map: request.Map, Trace: request.Trace, Missing: func(t value.Thread, name string) value.Value {
-		return t.Unknown("<"+name+">", "no context gives a value for "+name)
-	}}
+	config := eval.Config{Map: request.Map, Trace: request.Trace}
 	if request.Tune != nil {
 		request.Tune(&config)
 	}
-	t := eval.NewThread(v.Reader.Context(), config)
-	text, err := t.Render(v.plainTemplate(s.File), nil)
-	return &Render{Subject: s, Result: result.New(t, text, err)}
+	setup := v.Plain(s.File.Path)
+	return &Render{Subject: s, Result: setup.Render(v.Reader, s.File, s.Item, config), Dialect: setup.Dialect}
 }

@@ -40,8 +40,8 @@ type Settings struct {
 	project.Options
 	// Incremental renders incremental models as on a later run, not as on the first build.
 	Incremental bool
-	// Context is the path of a file of values for plain templates.
-	Context string
+	// Context is the path of a file of values for plain templates. If it holds a list, As is the name for each item.
+	Context, As string
 }
 
 // New returns a workspace with no open files.

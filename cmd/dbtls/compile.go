@@ -112,7 +112,7 @@ func (j *job) compileSubject(v workspace.View, s workspace.Subject) compiledNode
 	out := compiledNode{Exact: r.Exact()}
 	if n := s.Node; n == nil {
 		out.Kind, out.Path = "template", j.relative(s.File.Path)
-		if out.id = out.Path; len(v.Subjects(s.File.Path)) > 1 {
+		if out.id = out.Path; s.Label != filepath.Base(s.File.Path) {
 			out.id += ":" + s.Label
 		}
 	} else {

@@ -31,6 +31,7 @@ func addProjectFlags(cmd *cobra.Command) *projectFlags {
 	flags.StringVar(&f.settings.Vars, "vars", "", "vars as YAML, such as '{wide: true}'")
 	flags.BoolVar(&f.settings.Incremental, "incremental", false, "render incremental models as on a later run, not as on the first build")
 	flags.StringVar(&f.settings.Context, "context", "", "a YAML or JSON `file` of values for plain Jinja templates")
+	flags.StringVar(&f.settings.As, "as", "", "the `name` for each item, if the context is a list")
 	return f
 }
 
@@ -61,7 +62,9 @@ func (f *projectFlags) open(cmd *cobra.Command, args []string) (*job, error) {
 	settings := f.settings
 	settings.WorkDir = workDir
 	if settings.Context != "" {
-		settings.Context = j.absolute(settings.Context)
+		if settings.Context = j.path(settings.Context); settings.Context == "" {
+			return nil, fmt.Errorf("there is no file %s: check --context", f.settings.Context)
+		}
 	}
 	j.workspace = workspace.New(workspace.Config{Roots: []string{j.dir}, Settings: settings})
 	j.View = j.workspace.View(cmd.Context())

@@ -35,6 +35,12 @@ func (o adapterObject) Attr(t value.Thread, name string) (value.Value, error) {
 	if name == "dispatch" {
 		return builtins.Func(name, c.dispatch), nil
 	}
+	if name == "build_catalog_relation" && c.pass == naming && c.parsed.Config.GetStr("catalog_name") == nil {
+		// A node that names no catalog of catalogs.yml stays in the target's database.
+		return builtins.Seeing(name, func(value.Thread, value.Args) (value.Value, error) {
+			return &value.Object{TypeName: "CatalogRelation", Attrs: map[string]value.Value{"catalog_name": config.Database}}, nil
+		}), nil
+	}
 	host := adapter.Host{
 		Parsing: c.pass != running, Warehouse: c.request.Warehouse,
 		Quoting: c.project.Quoting(), Target: config.Target, Flags: config.Root.Section("flags"),

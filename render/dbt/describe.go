@@ -20,6 +20,19 @@ func (c *scope) nodeValue(withNones bool) value.Value {
 	return c.describeNode(c.node, c.parsed, withNones)
 }
 
+// nodeObject is a node where dbt passes its own object, and not a dict.
+type nodeObject struct{ fields value.Value }
+
+func (nodeObject) Type() string { return "Node" }
+
+func (o nodeObject) Attr(_ value.Thread, name string) (value.Value, error) {
+	fields := o.fields.(*value.Dict)
+	if name == "identifier" {
+		name = "alias"
+	}
+	return fields.GetStr(name), nil
+}
+
 // record is a dict in the making, as dbt writes one of its objects out.
 type record struct {
 	*value.Dict

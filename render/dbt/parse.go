@@ -209,7 +209,7 @@ func (c *scope) generateName(name string, custom value.Value) (value.Value, erro
 		c.pkg = macro.Package
 		clear(c.names)
 	}
-	v, err := c.thread.Call(c.bind(macro), value.Args{Positional: []value.Value{value.Clone(custom), c.nodeValue(true)}})
+	v, err := c.thread.Call(c.bind(macro), value.Args{Positional: []value.Value{value.Clone(custom), nodeObject{c.nodeValue(true)}}})
 	switch v := v.(type) {
 	case value.String:
 		return value.S(strings.TrimSpace(v.Text)), nil

@@ -1,0 +1,6 @@
+jinja:
+  dialect: postgres
+  templates:
+    - match: view.sql
+      each: views.yml
+      as: params
