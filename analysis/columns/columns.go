@@ -34,6 +34,8 @@ type List struct {
 	maybe []string
 	// newer tells that the list is open because of SQL that was written after the catalog.
 	newer bool
+	// dated tells that the list rests on the catalog, itself or through a star.
+	dated bool
 }
 
 // Column is a name as the warehouse stores it, and a type if anything states one.
@@ -52,7 +54,7 @@ const (
 
 // Same lets an edit that changes no column leave the models downstream alone.
 func (l *List) Same(o *List) bool {
-	return l != nil && o != nil && l.Complete == o.Complete && l.Why == o.Why && l.Origin == o.Origin && l.newer == o.newer &&
+	return l != nil && o != nil && l.Complete == o.Complete && l.Why == o.Why && l.Origin == o.Origin && l.newer == o.newer && l.dated == o.dated &&
 		slices.Equal(l.Columns, o.Columns) && slices.Equal(l.maybe, o.maybe)
 }
 
@@ -151,7 +153,7 @@ func (t Table) isField(name string) bool {
 func (t Table) completed(r *snapshot.Reader, l *List) *List {
 	declared := t.declared(r)
 	if built := t.catalogued(r); len(built) > 0 && !l.newer && len(missing(l.Columns, built)) == 0 {
-		l = &List{Columns: built, Complete: true, Origin: FromCatalog}
+		l = &List{Columns: built, Complete: true, Origin: FromCatalog, dated: true}
 		for _, c := range missing(declared, built) {
 			l.maybe = append(l.maybe, c.Name)
 		}
@@ -187,9 +189,10 @@ func typed(columns, from []Column) []Column {
 	return columns
 }
 
-// forScope returns the list as that of a table outside a query.
-func (l *List) forScope(t Table) *scope.List {
-	out := &scope.List{Complete: l.Complete, Why: l.Why, Maybe: slices.Clip(l.maybe), Columns: make([]*scope.Column, len(l.Columns))}
+// Scope returns the table's columns as those of a table outside a query. Each is marked with the Table.
+func (t Table) Scope(r *snapshot.Reader) *scope.List {
+	l := t.Columns(r)
+	out := &scope.List{Complete: l.Complete, Why: l.Why, Dated: l.dated, Maybe: slices.Clip(l.maybe), Columns: make([]*scope.Column, len(l.Columns))}
 	columns, mark := make([]scope.Column, len(l.Columns)), any(t)
 	for i, c := range l.Columns {
 		columns[i] = scope.Column{Name: c.Name, Type: c.Type, Table: mark}
@@ -200,7 +203,11 @@ func (l *List) forScope(t Table) *scope.List {
 
 // Note says where the list came from, and whether it may lack columns.
 func (l *List) Note(t Table) string {
-	note := fmt.Sprintf("the columns of %s come from %s, not from the warehouse", t.Name(), l.Origin)
+	origin := l.Origin
+	if l.dated && origin != FromCatalog {
+		origin += " and " + FromCatalog
+	}
+	note := fmt.Sprintf("the columns of %s come from %s, not from the warehouse", t.Name(), origin)
 	if !l.Complete {
 		note += ", and there may be more: " + l.Why
 	}

@@ -60,6 +60,7 @@ func (t Table) fromSQL(r *snapshot.Reader) *List {
 		found, doubt = scope.Result(Parse(compiled.Own, t.Dialect()), tables), guessed
 	}
 	l.Complete, l.Why, l.maybe = found.Complete, found.Why, found.Maybe
+	l.dated = found.Dated || RestsOnCatalog(compiled.Result)
 	if !upstream[l.Why] {
 		l.Why = "in " + n.Label() + ", " + l.Why
 	}
@@ -150,9 +151,8 @@ func tablesOf(r *snapshot.Reader, refs []dbt.Ref, onRead func(*List)) scope.Tabl
 		// A source may name the table of a seed or model, which tells more.
 		t := found[max(0, slices.IndexFunc(found, func(t Table) bool { return t.Node != nil }))]
 		if lists[t] == nil {
-			l := t.Columns(r)
-			onRead(l)
-			lists[t] = l.forScope(t)
+			onRead(t.Columns(r))
+			lists[t] = t.Scope(r)
 		}
 		return lists[t]
 	}

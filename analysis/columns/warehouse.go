@@ -26,6 +26,11 @@ func Compile(r *snapshot.Reader, n *dbt.Node, request dbt.Request) *dbt.Compiled
 	return compiled
 }
 
+// RestsOnCatalog reports whether Compile answered a render from catalog.json, which may be out of date.
+func RestsOnCatalog(res *result.Result) bool {
+	return slices.ContainsFunc(res.Notes, func(n result.Note) bool { return strings.Contains(n.Reason, string(FromCatalog)) })
+}
+
 type warehouse struct {
 	adapter.Warehouse
 	r     *snapshot.Reader

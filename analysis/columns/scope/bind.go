@@ -45,7 +45,13 @@ type Table struct {
 	CTE *Table
 	// Title names the table in a message.
 	Title string
+
+	// from is the offset from which a CTE can be read.
+	from int
 }
+
+// ReadableAt reports whether a query at an offset can read a CTE.
+func (t *Table) ReadableAt(offset int) bool { return offset >= t.from }
 
 // Fault is a name that means nothing, or a side of a set operation that has another width than the first.
 type Fault struct {
@@ -53,7 +59,7 @@ type Fault struct {
 	// Name is empty for a fault of width.
 	Name    string
 	Message string
-	// Known has the lists in which the name was looked for.
+	// Known has the lists in which the name was looked for, or the two that differ.
 	Known []*List
 }
 
@@ -134,7 +140,7 @@ func (b *binder) query(q *sql.Query, parent *Scope, recur func(first *List)) *Li
 	s := b.newScope(q.Span, parent)
 	s.unsure = !q.WithUnderstood || !q.Understood
 	for _, cte := range q.With {
-		b.cte(cte, s)
+		b.cte(cte, s, q.Recursive)
 	}
 	result, first := open(unreadPart), (*List)(nil)
 	for i, term := range q.Terms {
@@ -147,9 +153,9 @@ func (b *binder) query(q *sql.Query, parent *Scope, recur func(first *List)) *Li
 		case term.ByName:
 			result, first = mergeByName(result, list), nil
 		default:
-			if first != nil && first.Complete && list.Complete && len(first.Columns) != len(list.Columns) && q.Understood {
-				b.Faults = append(b.Faults, Fault{Span: at, Message: fmt.Sprintf("this side of %s has %s, but the first has %d",
-					strings.ToUpper(term.Operator), countColumns(len(list.Columns)), len(first.Columns))})
+			if first != nil && first.Complete && list.Complete && len(first.Columns) != len(list.Columns) && len(first.Maybe)+len(list.Maybe) == 0 && q.Understood {
+				b.Faults = append(b.Faults, Fault{Span: at, Known: []*List{first, list}, Message: fmt.Sprintf("this side of %s has %s, but the first has %d",
+					strings.ToUpper(term.Operator), CountColumns(len(list.Columns)), len(first.Columns))})
 			}
 			result = mergeTypes(result, list)
 		}
@@ -166,20 +172,28 @@ func (b *binder) query(q *sql.Query, parent *Scope, recur func(first *List)) *Li
 	return result
 }
 
-func countColumns(n int) string {
+// CountColumns words a number of columns.
+func CountColumns(n int) string {
 	if n == 1 {
 		return "1 column"
 	}
 	return fmt.Sprintf("%d columns", n)
 }
 
-func (b *binder) cte(cte *sql.CTE, s *Scope) {
+func (b *binder) cte(cte *sql.CTE, s *Scope, recursive bool) {
 	t := &Table{Name: cte.Name, Title: cte.Name.Text, List: open(unreadPart)}
 	t.CTE = t
 	if cte.Query != nil {
+		t.from = cte.Query.End
+		if recursive {
+			t.from = cte.Query.Start
+		}
 		t.List = b.query(cte.Query, s, func(first *List) {
-			t.List = b.renamed(first, cte.Columns)
-			s.define(t)
+			// Without RECURSIVE, a CTE that has the name of a table or of another CTE reads that one.
+			if recursive || b.rules.recursesUnasked {
+				t.List = b.renamed(first, cte.Columns)
+				s.define(t)
+			}
 		})
 	}
 	t.List = b.renamed(t.List, cte.Columns)
@@ -224,7 +238,7 @@ func mergeTypes(left, right *List) *List {
 			continue
 		}
 		if out == left {
-			out = &List{Columns: slices.Clone(left.Columns), Complete: left.Complete, Why: left.Why, Maybe: left.Maybe}
+			out = left.with(slices.Clone(left.Columns))
 		}
 		out.Columns[i] = untyped(c)
 	}

@@ -91,7 +91,7 @@ func (b *binder) join(left *List, t *Table, item *sql.Table, s *Scope) {
 	if !b.rules.usingStays || !left.Complete {
 		left.Columns, left.byName = slices.Concat(shared.Columns, others(left)), nil
 	}
-	left.extend(&List{Columns: others(t.List), Complete: t.Complete, Why: t.Why, Maybe: t.Maybe})
+	left.extend(t.with(others(t.List)))
 }
 
 func (b *binder) table(item *sql.Table, s *Scope) *Table {

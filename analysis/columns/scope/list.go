@@ -16,6 +16,8 @@ type List struct {
 	Why      string
 	// Maybe are names that the list lacks, but that something claims for it. None is reported as unknown.
 	Maybe []string
+	// Dated tells that the list rests on a record of the warehouse, which may have changed since.
+	Dated bool
 
 	byName map[string]*Column
 }
@@ -40,6 +42,11 @@ const maxColumns = 20_000
 
 func open(why string, args ...any) *List { return &List{Why: fmt.Sprintf(why, args...)} }
 
+// with returns a list of other columns that is as sure as this one.
+func (l *List) with(columns []*Column) *List {
+	return &List{Columns: columns, Complete: l.Complete, Why: l.Why, Maybe: l.Maybe, Dated: l.Dated}
+}
+
 // leaveOpen keeps the first reason, which is nearest to the cause.
 func (l *List) leaveOpen(why string) {
 	if l.Complete || l.Why == "" {
@@ -52,6 +59,7 @@ func (l *List) add(from *List, columns []*Column) {
 	if !from.Complete {
 		l.leaveOpen(from.Why)
 	}
+	l.Dated = l.Dated || from.Dated
 	if len(l.Columns)+len(columns) > maxColumns || len(l.Maybe)+len(from.Maybe) > maxColumns {
 		l.leaveOpen("there are too many columns")
 		return
@@ -91,7 +99,7 @@ func (b *binder) renamed(l *List, names []sql.Name) *List {
 	if len(names) == 0 {
 		return b.distinct(l)
 	}
-	out := &List{Complete: l.Complete && len(names) <= len(l.Columns), Why: l.Why}
+	out := &List{Complete: l.Complete && len(names) <= len(l.Columns), Why: l.Why, Dated: l.Dated}
 	for i, name := range names {
 		var from *Column
 		if l.Complete && i < len(l.Columns) {
@@ -123,7 +131,7 @@ func (b *binder) distinct(l *List) *List {
 	if !b.rules.numbersTwins || l.Find("") != nil || len(l.byName) == len(l.Columns) && len(l.Maybe) == 0 {
 		return l
 	}
-	out := &List{Complete: l.Complete, Why: l.Why, Maybe: l.Maybe}
+	out := l.with(nil)
 	taken := make(map[string]int, len(l.Columns))
 	for _, c := range l.Columns {
 		if k := key(c.Name); taken[k] > 0 {

@@ -14,6 +14,8 @@ type rules struct {
 	fullAliases bool
 	// strictCase tells that no setting makes "Name" and name the same.
 	strictCase bool
+	// recursesUnasked tells that a CTE may read itself without RECURSIVE.
+	recursesUnasked bool
 	// valuesName is the pattern of the names of a VALUES list, which count from valuesFrom.
 	valuesName string
 	valuesFrom int
@@ -22,9 +24,11 @@ type rules struct {
 }
 
 var rulesOf = map[string]rules{
-	"duckdb":   {usingStays: true, numbersTwins: true, valuesName: "col%d"},
-	"postgres": {namesExpressions: true, strictCase: true, valuesName: "column%d", valuesFrom: 1},
-	"snowflake": {valuesName: "COLUMN%d", valuesFrom: 1, functions: map[string][]string{
+	"duckdb":    {usingStays: true, numbersTwins: true, valuesName: "col%d"},
+	"postgres":  {namesExpressions: true, strictCase: true, valuesName: "column%d", valuesFrom: 1},
+	"fabric":    {recursesUnasked: true},
+	"sqlserver": {recursesUnasked: true},
+	"snowflake": {recursesUnasked: true, valuesName: "COLUMN%d", valuesFrom: 1, functions: map[string][]string{
 		"flatten":        {"SEQ", "KEY", "PATH", "INDEX", "VALUE", "THIS"},
 		"split_to_table": {"SEQ", "INDEX", "VALUE"},
 	}},
