@@ -65,7 +65,7 @@ func (o *output) findSwallowed(comment source.Span, dashes repair.Piece) bool {
 		p := o.piece(source.Span{Start: start, End: start + len(word)})
 		own := strings.Trim(o.text.String[dashes.Start:start], "-/# \t")
 		switch {
-		case p.Within(line) && repair.Between(dashes, p) == nil:
+		case p.Within(line) && repair.Between(dashes, p) == nil, o.mayBeFrom(p, dashes, line):
 			continue
 		case strings.HasPrefix(rest, "--") && o.isData(p):
 			dashes = p
@@ -87,6 +87,17 @@ func (o *output) findSwallowed(comment source.Span, dashes repair.Piece) bool {
 		return true
 	}
 	return false
+}
+
+// mayBeFrom reports whether a tag of a comment's line may have printed a piece. When text is printed
+// again, as a macro's result or a variable, the map keeps only the tag that printed it last.
+func (o *output) mayBeFrom(p, dashes repair.Piece, line source.Location) bool {
+	if p.Printer == nil || !strings.Contains(line.Text(), "{{") {
+		return false
+	}
+	macro := repair.Innermost[*syntax.Macro]
+	beside := p.Printer.File == line.File && macro(o.templates.Path(*p.Printer)) == macro(o.templates.Path(line))
+	return p.Printer == dashes.Printer || !beside
 }
 
 // isCode tells SQL that a comment has swallowed from words that a loop adds to a comment on purpose.
@@ -141,11 +152,12 @@ func (o *output) findEscaped(comment source.Span, dashes repair.Piece) {
 	}
 	escaped := source.Span{Start: int(tokens[first].Start), End: int(tokens[last-1].End)}
 	o.garbled = append(o.garbled, escaped)
+	outside := o.piece(tokens[first].Span())
 	culprit := repair.Piece{Segment: sourcemap.Segment{From: tag, Frame: dashes.Frame}}
-	o.add(EscapesComment, Error, []repair.Piece{culprit, lineEnd, o.piece(tokens[first].Span())}, func(f *Finding) {
+	o.add(EscapesComment, Error, []repair.Piece{culprit, lineEnd, outside}, func(f *Finding) {
 		f.Message = fmt.Sprintf("Jinja runs inside SQL comments, and %s%s prints a line end, so `%s` is outside the comment",
 			quoted(tag), o.inMacro(tag, dashes.Frame), brief(o.text.String[escaped.Start:escaped.End], 40))
-		f.Related = onDisk(append(f.Related, Related{lineEnd.From, "the line end is printed here"}))
+		f.Related = onDisk(append(f.Related, Related{outside.From, "this is outside the comment"}))
 		f.proposals = repair.CommentOut(line)
 	})
 }

@@ -32,6 +32,10 @@ func (r run) failed() bool {
 	return r.Disabled || slices.ContainsFunc(r.faults, func(f fault) bool { return f.Severity == Error })
 }
 
+func (r run) has(f fault) bool {
+	return slices.ContainsFunc(r.faults, func(o fault) bool { return o.identity() == f.identity() })
+}
+
 // examineRuns reports the faults of a setting, on both kinds of run if they may differ.
 func (e *examiner) examineRuns(s setting) []run {
 	runs := []run{e.examine(s)}
@@ -47,7 +51,7 @@ func (e *examiner) examineRuns(s setting) []run {
 		}
 		for _, f := range r.faults {
 			w := r.setting.witness()
-			if len(runs) == 2 && !slices.ContainsFunc(runs[1-i].faults, func(o fault) bool { return o.identity() == f.identity() }) {
+			if len(runs) == 2 && !runs[1-i].has(f) {
 				w.Run = map[bool]Run{false: FirstBuild, true: IncrementalRun}[r.setting.incremental]
 			}
 			e.reportUnder(r, w, f.Finding)
@@ -60,7 +64,7 @@ func (e *examiner) examineRuns(s setting) []run {
 func (e *examiner) reportUnder(r run, w Witness, f Finding) {
 	f.Severity = max(f.Severity, r.setting.ceiling())
 	when := w.String()
-	if r.setting.emptied && len(w.Vars) == 0 {
+	if len(r.setting.emptyLoops) > 0 {
 		when = strings.TrimSpace(when + " when a list that is not known here is empty")
 	}
 	if when != "" {
@@ -83,6 +87,13 @@ func (e *examiner) examine(s setting) run {
 	r := e.render(s, s.request())
 	if len(r.faults) > 0 && len(r.Log.Guesses) > 0 {
 		r.faults = e.withoutGuesses(r)
+	}
+	if len(r.faults) > 0 && r.Reads.Command {
+		// What a template prints for `dbt compile` alone never reaches the warehouse.
+		request := s.request()
+		request.Command = "run"
+		real := e.render(s, request)
+		r.faults = slices.DeleteFunc(r.faults, func(f fault) bool { return !real.has(f) })
 	}
 	r.refused = slices.ContainsFunc(r.faults, func(f fault) bool {
 		// Whoever chooses another setting also gives the vars that it needs.

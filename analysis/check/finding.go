@@ -28,6 +28,8 @@ type Finding struct {
 
 	// origin is the innermost template text at fault. It is At unless a macro printed the text.
 	origin source.Location
+	// name is what was not found, where one call may ask for several.
+	name string
 	// silent is the tag or block that caused the fault by printing nothing. It may have no file.
 	silent source.Location
 	// proposals are the fixes that are still to be tried.
@@ -38,9 +40,10 @@ type Finding struct {
 type identity struct {
 	code       Code
 	at, origin source.Location
+	name       string
 }
 
-func (f *Finding) identity() identity { return identity{f.Code, f.At, f.origin} }
+func (f *Finding) identity() identity { return identity{f.Code, f.At, f.origin, f.name} }
 
 // Related is a place that helps to explain a finding.
 type Related struct {

@@ -19,7 +19,7 @@ func Fixes(v workspace.View, f Finding) []Fix {
 	var fixes []Fix
 	c := newChecker(v, f.At.File.Path)
 	for _, fix := range f.proposals {
-		if c == nil || v.File(fix.File.Path) != fix.File || !c.isEditable(fix.File) ||
+		if c == nil || !fix.Sound() || v.File(fix.File.Path) != fix.File || !c.isEditable(fix.File) ||
 			slices.ContainsFunc(fixes, func(o Fix) bool { return o.Title == fix.Title }) {
 			continue
 		}

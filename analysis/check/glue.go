@@ -31,7 +31,11 @@ func (o *output) findGlued() {
 		}
 		leftSpan, rightSpan := source.Span{Start: int(token.Start), End: seam}, source.Span{Start: seam, End: int(token.End)}
 		left, right := strings.ToLower(text[leftSpan.Start:seam]), strings.ToLower(text[seam:rightSpan.End])
+		middle := source.Span{Start: seam, End: o.text.Segments[i].End}
 		switch {
+		case middle.End < rightSpan.End && text[middle.End] != '_' && o.isJoiner(middle):
+			o.addGlued(token, o.piece(middle), o.tail(leftSpan), o.piece(middle))
+		case slices.Contains(o.garbled[max(len(o.garbled)-1, 0):], token.Span()):
 		case o.opensHere(right, left, index) && o.isWritten(o.piece(rightSpan)):
 			o.addGlued(token, o.piece(rightSpan), o.tail(leftSpan), o.piece(rightSpan))
 		case o.endsHere(left, index) && o.isWritten(o.piece(leftSpan)):
@@ -47,6 +51,13 @@ func isWordByte(c byte) bool {
 // isWritten reports whether a piece stands where it is printed, and is not the value of a variable.
 func (o *output) isWritten(p repair.Piece) bool {
 	return p.Kind == sourcemap.Literal && p.From.Len() == len(p.Text) && (o.isData(p) || p.Printer != nil && covers(*p.Printer, p.From))
+}
+
+// isJoiner reports whether a span is an AND or OR that was printed between two items with no space on either side.
+func (o *output) isJoiner(span source.Span) bool {
+	p := o.piece(span)
+	return slices.Contains([]string{"and", "or", "union"}, strings.ToLower(p.Text)) && o.isWritten(p) &&
+		!slices.Contains([]string{"as", "."}, o.word(o.tokenIndex(span.Start)-1))
 }
 
 // leadIns are the keywords that something must follow, each with the words that may do so. Nil allows any.

@@ -24,7 +24,7 @@ func (e *examiner) withoutGuesses(r run) []fault {
 			sites = append(sites, g.At)
 		}
 	}
-	looks := map[string][]fault{}
+	looks := map[string]run{}
 	var kept []fault
 	for _, f := range r.faults {
 		// A wrong name is wrong however a render comes to it. Any other error may be the doing of the guess.
@@ -49,9 +49,9 @@ func (e *examiner) withoutGuesses(r run) []fault {
 				}
 				c.Guess = func(at source.Location) bool { return slices.Contains(held, at) }
 			}
-			looks[key] = e.render(r.setting, request).faults
+			looks[key] = e.render(r.setting, request)
 		}
-		if slices.ContainsFunc(looks[key], func(o fault) bool { return o.identity() == f.identity() }) {
+		if looks[key].has(f) {
 			kept = append(kept, f)
 		}
 	}

@@ -54,14 +54,33 @@ func (c *checker) explain(p source.Problem, frame *sourcemap.Frame) Finding {
 	}
 	f := c.locate(p.At, frame, "the error is here")
 	f.Code, f.Severity, f.Message = code, severityOf(code), brief(p.Message, 400)
-	if code == HiddenRef {
-		f.proposals = c.declare(p)
+	switch code {
+	case UnknownRef, UnknownSource, DisabledRef, MissingVar:
+		f.name = p.Name
+	case HiddenRef:
+		f.name, f.proposals = p.Name, c.declare(p)
+	case UnknownMacro:
+		// Python's words for it speak of dicts and attributes.
+		if name := syntax.DottedName(c.exprAt(p.At)); name != "" && c.isMacroName(name) {
+			f.Message = fmt.Sprintf("there is no macro named '%s'", name)
+		}
 	}
 	c.suggest(&f, p)
 	if !c.isOwn(p.At) {
 		f.Message += callChain(frame)
 	}
 	return f
+}
+
+// exprAt returns the innermost expression that covers a location, or nil.
+func (c *checker) exprAt(at source.Location) syntax.Expr {
+	return repair.Innermost[syntax.Expr](c.templates.Path(at))
+}
+
+// isMacroName reports whether a dotted name is a bare one, or one in a package.
+func (c *checker) isMacroName(dotted string) bool {
+	namespace, _, qualified := strings.Cut(dotted, ".")
+	return !qualified || c.project != nil && (namespace == "dbt" || c.project.Config.Package(namespace) != nil)
 }
 
 // curliesIn returns the string that a name with curlies in it was written as, or nil.

@@ -9,6 +9,7 @@ import (
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/eval"
+	"dbtls/render/syntax"
 	"dbtls/render/value"
 )
 
@@ -20,8 +21,9 @@ const maxRenders, maxChanges = 96, 3
 type setting struct {
 	dbt.Variation
 	incremental bool
-	// emptied tells that a list from outside is taken to be empty: one of Vars, or else all that are unknown.
-	emptied bool
+	// emptied tells that a list from outside is taken to be empty: one of Vars, or else those of emptyLoops.
+	emptied    bool
+	emptyLoops []*syntax.For
 }
 
 func (s setting) current() bool { return len(s.Vars) == 0 && s.Target == "" && !s.emptied }
@@ -69,8 +71,10 @@ func (s setting) key() string { return fmt.Sprint(s.witness(), s.incremental, s.
 
 func (s setting) request() dbt.Request {
 	request := dbt.Request{Map: true, Incremental: s.incremental, Vary: s.Variation, OwnOnly: true}
-	if s.emptied && len(s.Vars) == 0 {
-		request.Tune = func(c *eval.Config) { c.EmptyUnknown = true }
+	if len(s.emptyLoops) > 0 {
+		request.Tune = func(c *eval.Config) {
+			c.EmptyLoop = func(loop *syntax.For) bool { return slices.Contains(s.emptyLoops, loop) }
+		}
 	}
 	return request
 }
@@ -113,7 +117,7 @@ func (c *checker) otherSettings(from candidate, runs []run) (others, empties []c
 	maps.Copy(next.read, from.read)
 	var settings, emptySettings []setting
 	var macros []*dbt.Macro
-	loopsOverUnknown := false
+	noItems := from.setting
 	for _, r := range runs {
 		for _, read := range r.Reads.Vars {
 			if next.read[read.Name] || len(from.Vars) == maxChanges {
@@ -132,7 +136,12 @@ func (c *checker) otherSettings(from candidate, runs []run) (others, empties []c
 		}
 		next.readTarget = next.readTarget || r.Reads.Target
 		macros = append(macros, r.Reads.Macros...)
-		loopsOverUnknown = loopsOverUnknown || slices.ContainsFunc(r.Log.Guesses, func(g eval.Guess) bool { return g.Loop != nil })
+		for _, g := range r.Log.Guesses {
+			// A table has columns, and a package's loops are its authors' care.
+			if g.Loop != nil && !strings.Contains(g.Reason, "get_columns_in_relation") && c.isEditable(g.At.File) {
+				noItems.emptyLoops = append(noItems.emptyLoops, g.Loop)
+			}
+		}
 	}
 	if next.readTarget && !from.readTarget {
 		for _, name := range c.otherTargets(macros) {
@@ -141,8 +150,8 @@ func (c *checker) otherSettings(from candidate, runs []run) (others, empties []c
 			settings = append(settings, next.setting)
 		}
 	}
-	if loopsOverUnknown {
-		emptySettings = append(emptySettings, from.setting)
+	if len(noItems.emptyLoops) > 0 {
+		emptySettings = append(emptySettings, noItems)
 	}
 	for _, next.setting = range settings {
 		others = append(others, next)

@@ -14,12 +14,17 @@ import (
 
 // findStructural turns the SQL parser's faults into findings about the template.
 func (o *output) findStructural(script *sql.Script) {
-	// A loop whose guard is on the wrong end lacks separators in its middle and has one too many at an end.
-	misguarded := map[source.Location]bool{}
+	// A loop is blamed once for a separator: one whose guard is inverted both lacks it and has one too many.
+	type separatorOf struct {
+		loop source.Location
+		call *sourcemap.Frame
+		word string
+	}
+	blamed := map[separatorOf]bool{}
 	for _, f := range script.Faults {
 		if f.Shape == sql.Trailing || f.Shape == sql.Leading {
 			if loop := loopOf(o.piece(f.Span)); loop != nil && f.Verdict != sql.Accepted {
-				misguarded[loop.At] = true
+				blamed[separatorOf{loop.At, macroOf(loop), f.Word}] = true
 			}
 		}
 	}
@@ -35,7 +40,10 @@ func (o *output) findStructural(script *sql.Script) {
 		case f.Shape != sql.Missing:
 			o.addDangling(f, at, before, after)
 		default:
-			if loop := repair.Between(before, after); loop == nil || !misguarded[loop.At] {
+			if loop := repair.Between(before, after); loop == nil {
+				o.addMissing(f, before, after)
+			} else if key := (separatorOf{loop.At, macroOf(loop), f.Word}); !blamed[key] {
+				blamed[key] = true
 				o.addMissing(f, before, after)
 			}
 		}
@@ -89,6 +97,8 @@ func (o *output) addDangling(f sql.Fault, at, before, after repair.Piece) {
 			cause = fmt.Sprintf("nothing comes before the %s%s%s", name, in, inPlace(f.Place))
 		case loop != nil:
 			cause = fmt.Sprintf("%s prints %s after its last item", o.loopName(loop), a)
+		case strings.HasPrefix(string(f.Place), name):
+			cause = fmt.Sprintf("nothing follows the %s%s", name, in)
 		default:
 			cause = fmt.Sprintf("nothing follows the %s%s%s", name, in, inPlace(f.Place))
 		}
@@ -237,7 +247,7 @@ func (o *output) addDuplicate(f sql.Fault, second repair.Piece) {
 	first := o.piece(f.Related)
 	o.add(DuplicateClause, Error, []repair.Piece{second, first}, func(found *Finding) {
 		name := repair.Name(f.Word)
-		found.Message = fmt.Sprintf("the query already has a %s before this one%s", name, o.inMacro(second.From, second.Frame))
+		found.Message = fmt.Sprintf("the %s%s is the second of its query", name, o.inMacro(second.From, second.Frame))
 		if loop := repair.Between(first, second); loop != nil {
 			found.Message = fmt.Sprintf("%s prints %s for each of its items", o.loopName(loop), name)
 		} else if first.From.File != nil {

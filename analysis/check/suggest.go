@@ -48,8 +48,9 @@ func (c *checker) suggest(f *Finding, p source.Problem) {
 		}
 	}
 	if at.File == nil { // The name was computed, so there is no text to correct.
-		closest, _ := spelling.Closest(name, candidates)
-		f.Message += spelling.Hint(closest)
+		if closest, sure := spelling.Closest(name, candidates); sure {
+			f.Message += spelling.Hint(closest)
+		}
 		return
 	}
 	c.offer(f, at, candidates)
@@ -63,7 +64,9 @@ func (c *checker) suggest(f *Finding, p source.Problem) {
 // offer words and proposes the candidates that are closest to the name at a place.
 func (c *checker) offer(f *Finding, at source.Location, candidates []string) {
 	closest, sure := spelling.Closest(at.Text(), candidates)
-	f.Message += spelling.Hint(closest)
+	if len(closest) > 0 {
+		f.Message = strings.TrimSuffix(f.Message, ": check its spelling") + spelling.Hint(closest)
+	}
 	for _, name := range closest {
 		f.proposals = append(f.proposals, repair.Rename(at, name, sure))
 	}

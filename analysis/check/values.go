@@ -17,8 +17,9 @@ import (
 
 // The text that Python prints for values that are no SQL.
 var (
-	functionText = regexp.MustCompile(`\A<(Macro '|function |built-in |bound method |[\w.]*Macro\w* object)[^\n]*>`)
-	objectText   = regexp.MustCompile(`\A(<(generator object |Namespace |[\w.]+ object\b|agate\.)[^\n]*>|(dict_keys|dict_values|dict_items)\(\[.*\]\)|range\(\d+, \d+\)\z)`)
+	functionText = regexp.MustCompile(`\A<(Macro '\w+'|function [\w.]+)>\z`)
+	addressText  = regexp.MustCompile(`\A<(function [\w.]+|\w+ object)>\z`)
+	objectText   = regexp.MustCompile(`\A(<\w+ object>|<Namespace .*>|dict_(keys|values|items)\(\[.*\]\)|range\(\d+, \d+\))\z`)
 )
 
 // literalSyntax has the dialects in which a Python list or dict is also an SQL literal.
@@ -33,21 +34,22 @@ var listAfterIn = []string{"", "duckdb", "clickhouse"}
 // findValues finds the values that print as Python where SQL was meant, and those that end the string around them.
 func (o *output) findValues() {
 	for _, s := range o.text.Segments {
-		if s.Printer == nil || s.Kind == sourcemap.Placeholder {
+		if s.Printer == nil {
 			continue
 		}
 		text := o.text.String[s.Start:s.End]
-		if strings.Contains(text, "'") {
+		if s.Kind != sourcemap.Placeholder && strings.Contains(text, "'") {
 			o.findApostrophe(s)
 		}
-		if s.Kind != sourcemap.Computed {
+		// What Python prints with a memory address is a placeholder.
+		if s.Kind != sourcemap.Computed && (s.Kind != sourcemap.Placeholder || !addressText.MatchString(text)) {
 			continue
 		}
 		if c := text[0]; c != '[' && c != '{' && c != '<' && c != 'd' && c != 'r' && !strings.Contains(text, "None") {
 			continue
 		}
 		token, ok := o.script.TokenAt(s.Start)
-		if !ok || token.Kind == sql.LineComment || token.Kind == sql.BlockComment || token.Kind == sql.Opaque ||
+		if !ok || token.Kind == sql.LineComment || token.Kind == sql.BlockComment ||
 			int(token.Start) < s.Start && (token.Kind == sql.String || token.Kind == sql.QuotedName) {
 			continue
 		}
@@ -62,6 +64,8 @@ func (o *output) findValues() {
 			o.addValue(PythonValue, s, "a Python object", func(p repair.Piece) []Fix { return o.templates.Join(p.From, false, false) })
 		case text[0] == '[' || text[0] == '{':
 			o.findContainer(s, text)
+		default:
+			o.findNoneAmong(s)
 		}
 	}
 }
@@ -92,6 +96,20 @@ func (o *output) addNone(s sourcemap.Segment, token sql.Token) {
 		}
 		return fixes
 	})
+}
+
+// findNoneAmong finds a None that a join or a format put among other SQL.
+func (o *output) findNoneAmong(s sourcemap.Segment) {
+	for _, token := range o.script.Tokens[o.tokenIndex(s.Start):] {
+		if int(token.End) > s.End {
+			return
+		}
+		if token.Kind == sql.Word && o.script.TextOf(token) == "None" {
+			s.Span = token.Span()
+			o.addValue(PythonValue, s, "Python's None", func(repair.Piece) []Fix { return nil })
+			return
+		}
+	}
 }
 
 func (o *output) findContainer(s sourcemap.Segment, text string) {

@@ -29,9 +29,8 @@ type Request struct {
 	Tune func(*eval.Config)
 	// OwnOnly leaves the CTEs of ephemeral models out.
 	OwnOnly bool
-
-	// command stands for `compile` in flags.WHICH, unless it is empty.
-	command string
+	// Command stands for `compile` in flags.WHICH, unless it is empty.
+	Command string
 }
 
 // Compiled is a node's SQL.
@@ -53,7 +52,9 @@ type Reads struct {
 	Vars []VarRead
 	// Target tells that `target` was read, and Incremental that an incremental run may differ.
 	Target, Incremental bool
-	Macros              []*Macro
+	// Command tells that the template asked which dbt command is running.
+	Command bool
+	Macros  []*Macro
 	// Refs has every call, resolved.
 	Refs []Ref
 }
@@ -112,7 +113,7 @@ func (n *Node) compileOwn(r *snapshot.Reader, request *Request) *Compiled {
 	if parsed.SurelyEnabled() && !c.disabled && err == nil {
 		res.Problems = append(res.Problems, c.problemsOfSkippedRefs()...)
 	}
-	if c.readsCommand && request.command == "" && res.Exact() {
+	if c.reads.Command && request.Command == "" && res.Exact() {
 		c.noteOtherCommands(res)
 	}
 	c.reads.Refs = c.refs

@@ -32,14 +32,14 @@ func (f flags) Attr(t value.Thread, name string) (value.Value, error) {
 }
 
 func (c *scope) command() value.Value {
-	c.readsCommand = true
-	return value.S(cmp.Or(c.request.command, "compile"))
+	c.reads.Command = true
+	return value.S(cmp.Or(c.request.Command, "compile"))
 }
 
 // noteOtherCommands marks SQL that a template keeps for `dbt compile` alone, since it is not what the warehouse gets.
 // It compares with a command that templates have no reason to single out.
 func (c *scope) noteOtherCommands(res *result.Result) {
-	request := Request{Incremental: c.request.Incremental, Vary: c.request.Vary, command: "parse"}
+	request := Request{Incremental: c.request.Incremental, Vary: c.request.Vary, Command: "parse"}
 	if other := c.node.compileOwn(c.r, &request); !other.Exact() || other.Own.String != res.Own.String {
 		res.Note(result.Note{Reason: "the template tests flags.WHICH for 'compile', and gives other SQL under other dbt commands"})
 	}

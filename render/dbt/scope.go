@@ -50,16 +50,15 @@ type scope struct {
 	// anchor is the place that stands for the snippet being rendered.
 	anchor source.Location
 
-	calls        []*value.Dict
-	refs         []Ref
-	unknownRefs  bool
-	ephemerals   []Ref
-	doubt        string
-	readsCommand bool
-	disabled     bool
-	reads        Reads
-	problems     []result.Problem
-	notes        []result.Note
+	calls       []*value.Dict
+	refs        []Ref
+	unknownRefs bool
+	ephemerals  []Ref
+	doubt       string
+	disabled    bool
+	reads       Reads
+	problems    []result.Problem
+	notes       []result.Note
 }
 
 func (p *Project) newScope(r *snapshot.Reader, n *Node, pkg string, parsed *Parsed, pass pass, request *Request) *scope {

@@ -3,6 +3,7 @@
 package repair
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,16 @@ type Fix struct {
 type Edit struct {
 	source.Span
 	Text string
+}
+
+// Sound reports whether the edits keep clear of each other.
+func (f Fix) Sound() bool {
+	for i := 1; i < len(f.Edits); i++ {
+		if f.Edits[i].Start < f.Edits[i-1].End {
+			return false
+		}
+	}
+	return true
 }
 
 // Apply returns the file's text with the edits made.
@@ -113,7 +124,7 @@ func (ts Templates) written(p Piece) (at source.Location, isData bool) {
 
 func fix(title string, file *source.File, edits ...Edit) Fix {
 	edits = slices.Clone(edits)
-	slices.SortStableFunc(edits, func(a, b Edit) int { return a.Start - b.Start })
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	return Fix{Title: title, File: file, Edits: edits, Preferred: true}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"dbtls/analysis/sql"
 	"dbtls/render/source"
 	"dbtls/render/syntax"
 )
@@ -63,7 +64,7 @@ func (ts Templates) Untrim(left, right Piece, needsLine bool) []Fix {
 	}
 	// A separator in a string, as in join('and'), gets a space on both sides.
 	for _, p := range []Piece{right, left} {
-		if s := Innermost[*syntax.String](ts.Path(p.From)); s != nil && sameWords(s.Value, p.Text) {
+		if s := Innermost[*syntax.String](ts.Path(p.From)); s != nil && sameWords(s.Value, p.Text) && sql.IsKeyword(p.Text) {
 			fixes = append(fixes, fix("Put spaces around the keyword", p.From.File, Edit{s.Inner, " " + strings.TrimSpace(s.Value) + " "}))
 		}
 	}
