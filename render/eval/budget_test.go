@@ -27,13 +27,15 @@ var endless = map[string]struct{ text, says string }{
 	"doubling":       {manyTimes + "{% set ns.v = ns.v ~ ns.v %}{% endfor %}{% endfor %}", "value larger"},
 	"doubling block": {manyTimes + "{% set ns.v %}{{ ns.v }}{{ ns.v }}{% endset %}{% endfor %}{% endfor %}", "larger"},
 	"nested lists":   {manyTimes + "{% set ns.v = [ns.v, ns.v] %}{% do ns.v == ns.v[0] %}{% endfor %}{% endfor %}", ""},
-	"deep lists":     {manyTimes + "{% set ns.v = [ns.v] %}{% endfor %}{{ ns.v if i == 30 }}{% endfor %}", ""},
-	"generators":     {manyTimes + "{% set ns.v = ns.v | select %}{% endfor %}{{ ns.v | list if i == 10 }}{% endfor %}", ""},
+	"deep lists":     {manyTimes + "{% set ns.v = [ns.v] %}{% endfor %}{{ ns.v if i == 20 }}{% endfor %}", ""},
+	"generators":     {manyTimes + "{% set ns.v = ns.v | select %}{% endfor %}{{ ns.v | list if i == 20 }}{% endfor %}", ""},
 	"own length":     {"{% set ns = namespace() %}{% for x in range(9999) if ns.l is undefined or ns.l.length %}{% set ns.l = loop %}{% endfor %}", "look ahead"},
 	"repetition":     {"{{ 'x' * 10 ** 10 }}", "larger"},
 	"power":          {"{{ 9 ** (9 ** 12) }}", ""},
 	"range":          {"{% for i in range(10 ** 12) %}{% endfor %}", ""},
-	"deep sum":       {"{{ " + strings.Repeat("(", 100) + "1" + strings.Repeat(strings.Repeat("+1", 100)+")", 100) + " }}", "nested"},
+	"deep frames": {"{% macro m() %}" + strings.Repeat("{% for i in [1] %}", 240) + "{{ " + strings.Repeat("[", 240) + "m()" + strings.Repeat("]", 240) + " }}" +
+		strings.Repeat("{% endfor %}", 240) + "{% endmacro %}{{ m() }}", ""},
+	"deep sum": {"{{ " + strings.Repeat("(", 100) + "1" + strings.Repeat(strings.Repeat("+1", 100)+")", 100) + " }}", "nested"},
 }
 
 func TestEndlessTemplatesStop(t *testing.T) {

@@ -74,8 +74,10 @@ type compiler struct {
 	symbols map[string]*symbol
 	mode
 	// cost counts the nodes of the current body, which pays for them all when it starts.
-	cost   int
-	depth  int
+	cost  int
+	depth int
+	// shared counts the variables of all snapshots for other templates.
+	shared int
 	places []source.Location
 }
 
@@ -139,6 +141,10 @@ func errorWithin(tmpl *syntax.Template, span source.Span) *source.Problem {
 		}
 	}
 	return nil
+}
+
+func spanOf(body []syntax.Stmt) source.Span {
+	return source.Span{Start: body[0].Extent().Start, End: body[len(body)-1].Extent().End}
 }
 
 func hasExtends(body []syntax.Stmt) bool {

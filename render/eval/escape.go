@@ -64,7 +64,7 @@ func (c *compiler) printable(e syntax.Expr, at *source.Location) expr {
 		return x
 	}
 	escapes := c.escapes()
-	if fixed := c.escape.fixed; c.escape.computed && isConstant(e) {
+	if fixed := c.escape.fixed; c.escape.computed && isConstant(e, false) {
 		escapes = func(*activation) bool { return fixed }
 	}
 	return func(a *activation) (value.Value, error) {
@@ -77,12 +77,15 @@ func (c *compiler) printable(e syntax.Expr, at *source.Location) expr {
 	}
 }
 
-func isConstant(e syntax.Expr) bool {
+// isConstant reports whether Jinja computes an expression when it compiles the template.
+func isConstant(e syntax.Expr, withFilters bool) bool {
 	constant := true
 	syntax.Inspect(e, func(n syntax.Node) bool {
 		switch n.(type) {
-		case *syntax.Name, *syntax.Call, *syntax.Filter, *syntax.Test:
+		case *syntax.Name, *syntax.Call:
 			constant = false
+		case *syntax.Filter, *syntax.Test:
+			constant = constant && withFilters
 		}
 		return constant
 	})

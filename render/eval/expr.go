@@ -256,15 +256,35 @@ func (c *compiler) unary(op value.Op, x expr, span source.Span) expr {
 
 func (c *compiler) binary(e *syntax.Binary) expr {
 	x, y, at := c.expr(e.X), c.expr(e.Y), c.at(e.Span)
+	operate := value.Binary
+	if e.Op == value.OpPow && c.err == nil && isConstant(e.X, true) && !isConstant(e.Y, true) {
+		operate = signedPower
+	}
 	return func(a *activation) (value.Value, error) {
 		left, right, err := both(a, x, y)
 		if err != nil {
 			return nil, err
 		}
 		a.t.site = at
-		v, err := value.Binary(a.t, e.Op, left, right)
+		v, err := operate(a.t, e.Op, left, right)
 		return a.t.placed(at, v, err)
 	}
+}
+
+// signedPower is a constant to a variable power. Jinja writes the constant into Python code without
+// parentheses, so that (-2) ** n comes out as -(2 ** n).
+func signedPower(t value.Thread, op value.Op, base, exponent value.Value) (value.Value, error) {
+	if negative, _ := value.Compare(t, value.OpLt, base, value.Int(0)); !value.Truth(negative) {
+		return value.Binary(t, op, base, exponent)
+	}
+	v, err := value.Unary(t, value.OpNeg, base)
+	if err == nil {
+		v, err = value.Binary(t, op, v, exponent)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return value.Unary(t, value.OpNeg, v)
 }
 
 func (c *compiler) logical(e *syntax.Logical) expr {

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"strings"
+
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
 	"dbtls/render/syntax"
@@ -55,7 +57,7 @@ func (c *compiler) loopParts(code *loopCode) {
 	}
 	c.cost = 1
 	c.open(c.inner())
-	if needsLoop(s) {
+	if needsLoop(s, c.file.At(s.Span).Text()) {
 		code.self = c.declare("loop").slot
 	}
 	c.declareTarget(s.Target)
@@ -69,9 +71,12 @@ func (c *compiler) loopParts(code *loopCode) {
 }
 
 // needsLoop reports whether the name loop is bound. If not, an included template does not see it either.
-func needsLoop(s *syntax.For) bool {
-	if first := syntax.FirstMention(s.Body, "loop"); s.Recursive || first != nil && !first.Binds {
+func needsLoop(s *syntax.For, text string) bool {
+	if s.Recursive || syntax.Reads(s.Body, text, "loop") {
 		return true
+	}
+	if !strings.Contains(text, "scoped") {
+		return false
 	}
 	scoped := false
 	syntax.Inspect(s, func(n syntax.Node) bool {

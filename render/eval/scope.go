@@ -277,6 +277,10 @@ func (a *activation) found(at *source.Location, v value.Value, err error) (value
 
 // locals compiles a snapshot of the assigned variables, as an included template sees them.
 func (c *compiler) locals() func(a *activation) Scope {
+	const maxShared = 1 << 20
+	if c.err != nil {
+		return nil
+	}
 	var names []string
 	var variables []variable
 	for name, s := range c.symbols {
@@ -285,6 +289,10 @@ func (c *compiler) locals() func(a *activation) Scope {
 		}
 	}
 	c.cost += len(names)
+	if c.shared += len(names); c.shared > maxShared {
+		c.refuse(source.Span{}, CodeLimit, "", "the template passes too many variables to too many other templates: split it")
+		return nil
+	}
 	return func(a *activation) Scope {
 		s := &layered{outer: a.env.scope, names: make(Names, len(names)+len(a.env.vars))}
 		for name, v := range a.env.vars {

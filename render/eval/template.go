@@ -78,10 +78,7 @@ func (p *program) name() string {
 // templateBody compiles the top level of a template, or the named block.
 func (c *compiler) templateBody(body []syntax.Stmt, m mode, block *blockCode) stmt {
 	special := func(name string) int {
-		if len(body) == 0 || !strings.Contains(c.file.Text[body[0].Extent().Start:body[len(body)-1].Extent().End], name) {
-			return -1
-		}
-		if first := syntax.FirstMention(body, name); first == nil || first.Binds {
+		if len(body) == 0 || !syntax.Reads(body, c.file.At(spanOf(body)).Text(), name) {
 			return -1
 		}
 		return c.declare(name).slot

@@ -124,9 +124,8 @@ func (t *Thread) RenderBody(tmpl *syntax.Template, body []syntax.Stmt, scope Sco
 	if len(body) == 0 {
 		return sourcemap.Text{}, nil
 	}
-	span := source.Span{Start: body[0].Extent().Start, End: body[len(body)-1].Extent().End}
 	p := source.Derive(tmpl.File, bodyKey{&body[0], len(body)}, func() *program {
-		return compileProgram(tmpl, body, errorWithin(tmpl, span))
+		return compileProgram(tmpl, body, errorWithin(tmpl, spanOf(body)))
 	})
 	c, err := t.render(p, scope)
 	return c.text, err

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/nikolalohinski/gonja/v2/config"
@@ -16,7 +17,9 @@ type token struct {
 	source.Span
 }
 
-var lexerConfig = config.New()
+// freshLexer is copied for each use, since making one compiles regular expressions,
+// which costs more than lexing most files.
+var freshLexer = sync.OnceValue(func() *tokens.Lexer { return tokens.NewLexer("", config.New()) })
 
 // lexIfFull bounds the memory that the lexer takes for a large file.
 func (p *parser) lexIfFull() {
@@ -31,9 +34,12 @@ func (p *parser) lex() {
 	if len(m.code) == 0 {
 		return
 	}
+	// The channel has room for every token, so the lexer needs no goroutine.
+	lexer := *freshLexer()
+	lexer.Input, lexer.Tokens = string(m.code), make(chan *tokens.Token, len(m.code)+1)
+	lexer.Run()
 	var tag *piece
-	for stream := tokens.LexAll(string(m.code), lexerConfig); !stream.End(); {
-		t := stream.Next()
+	for t := range lexer.Tokens {
 		size := len(t.Val)
 		switch t.Type {
 		case tokens.VariableBegin:
@@ -41,6 +47,8 @@ func (p *parser) lex() {
 				tag = &p.pieces[p.lexed]
 			}
 			tag.first, tag.last = len(p.tokens), len(p.tokens)
+			continue
+		case tokens.Whitespace, tokens.EOF:
 			continue
 		case tokens.In, tokens.Is, tokens.And, tokens.Or, tokens.Not:
 			t.Type = tokens.Name

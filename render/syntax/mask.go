@@ -10,7 +10,7 @@ import (
 
 // mask is the copy of a file's tags that gonja reads.
 //
-// gonja's lexer allocates for every byte, stops for good at the first fault, and differs from
+// gonja's lexer is slow on long text, stops for good at the first fault, and differs from
 // Jinja on some numbers, escapes and letters. So the copy has no data, no comments and little
 // white space, each tag in it is a balanced {{ }}, each string is empty, each number is 00,
 // and what Jinja would reject is a comma. The text of a token is taken from the file.
@@ -37,6 +37,8 @@ type scan struct {
 	runaway int
 	// lineEnd is the first line end after some code and outside brackets, or -1.
 	lineEnd int
+	// unpaired tells, for " and for ', that a search for a closing quote has already failed.
+	unpaired [2]bool
 }
 
 // tag copies the contents of the tag from start, up to its closer, the next tag or limit.
@@ -169,8 +171,9 @@ func (m *mask) word(text string, i int) int {
 // quoted copies the string at i, and returns its end.
 func (m *mask) quoted(text string, i int, closer string, cut int, s *scan) int {
 	end := -1
-	if i != cut {
+	if last := &s.unpaired[text[i]&1]; i != cut && !*last {
 		end = stringEnd(text, i)
+		*last = end < 0
 	}
 	if end < 0 {
 		end = unclosedStringEnd(text, i)

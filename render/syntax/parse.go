@@ -209,7 +209,7 @@ func (p *parser) endTag(open Tag, name string) (Tag, Place) {
 		}
 	}
 	before := ""
-	if p.next < len(p.pieces) {
+	if p.next < len(p.pieces) && p.faults < maxErrors {
 		line, _ := p.result.File.Position(p.pieces[p.next].Start)
 		before = fmt.Sprintf(" before the {%% %s %%} on line %d", p.keywordOf(&p.pieces[p.next]), line)
 	}

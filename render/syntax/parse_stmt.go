@@ -367,14 +367,7 @@ func (p *parser) typeName() {
 // findSpecials notes which of varargs, kwargs and caller the body reads.
 func (p *parser) findSpecials(s *Signature, b *Paired) {
 	text := p.result.File.Text[b.Open.End:b.End]
-	reads := func(name string) bool {
-		if !strings.Contains(text, name) {
-			return false
-		}
-		first := FirstMention(b.Body, name)
-		return first != nil && !first.Binds
-	}
-	s.Varargs, s.Kwargs, s.Caller = reads("varargs"), reads("kwargs"), reads("caller")
+	s.Varargs, s.Kwargs, s.Caller = Reads(b.Body, text, "varargs"), Reads(b.Body, text, "kwargs"), Reads(b.Body, text, "caller")
 	for _, param := range s.Params {
 		switch param.Name.Name {
 		case "varargs":

@@ -1,5 +1,7 @@
 package syntax
 
+import "strings"
+
 // Inspect calls visit for n and, for as long as visit returns true, for what lies in it, in the order of the text.
 func Inspect(n Node, visit func(Node) bool) {
 	var step func(Node)
@@ -173,22 +175,21 @@ func each[N Node](nodes []N, visit func(Node)) {
 	}
 }
 
-// FirstMention returns the first Name in the statements that has the given name, or nil.
-// As Jinja does when it looks for loop, caller, varargs and kwargs, it passes over named blocks.
-func FirstMention(body []Stmt, name string) *Name {
-	var found *Name
+// Reads reports whether the first mention of a name in the statements, whose text is given, is a use.
+// That is how Jinja decides to provide loop, caller, varargs, kwargs, self and super. Named blocks do not count.
+func Reads(body []Stmt, text, name string) bool {
+	if !strings.Contains(text, name) {
+		return false
+	}
+	var first *Name
 	for _, s := range body {
 		Inspect(s, func(n Node) bool {
-			switch n := n.(type) {
-			case *Block:
-				return false
-			case *Name:
-				if found == nil && n.Name == name {
-					found = n
-				}
+			if mention, ok := n.(*Name); ok && first == nil && mention.Name == name {
+				first = mention
 			}
-			return found == nil
+			_, isBlock := n.(*Block)
+			return first == nil && !isBlock
 		})
 	}
-	return found
+	return first != nil && !first.Binds
 }

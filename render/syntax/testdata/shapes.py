@@ -34,6 +34,10 @@ def walk(node, out):
         out.append(f"{type(node).__name__.lower()} {node.name}")
     elif isinstance(node, nodes.NSRef):
         out.extend([f"name {node.name}", f"attr {node.attr}"])
+    elif isinstance(node, nodes.Import):
+        out.append("name " + node.target)
+    elif isinstance(node, nodes.FromImport):
+        out.extend("name " + (name if isinstance(name, str) else name[1]) for name in node.names)
     elif isinstance(node, nodes.Getattr):
         out.append("attr " + node.attr)
     elif isinstance(node, nodes.Keyword):
