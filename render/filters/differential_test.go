@@ -17,6 +17,7 @@ import (
 )
 
 var (
+	wild  = flag.Int("wild", 25, "one generated operand in so many has an arbitrary type")
 	count = flag.Int("generated", 2000, "how many templates TestAgainstJinja2 generates")
 	seed  = flag.Uint64("seed", 1, "the seed of the generated templates")
 )
@@ -122,7 +123,7 @@ var symbol = regexp.MustCompile(`<[A-Za-z]*>`)
 
 func (g grammar) expand(name string, depth int) string {
 	if lower := strings.ToLower(name[:min(len(name), 1)]); !strings.HasPrefix(name, lower) {
-		if depth--; g.IntN(25) == 0 {
+		if depth--; g.IntN(*wild) == 0 {
 			name = "any"
 		} else if depth < 0 {
 			name = lower + name[1:]

@@ -15,7 +15,7 @@ func toString(t value.Thread, in value.Value, _ value.Args) (value.Value, error)
 	return value.Stringify(t, in)
 }
 
-// onText calls a method of the value's text. A wholly unknown text stays as it is.
+// onText calls a method of the value's text. An unknown text that the method cannot work on becomes wholly unknown.
 func onText(t value.Thread, in value.Value, method string, args ...value.Value) (value.Value, error) {
 	text, err := toString(t, in, value.Args{})
 	if err != nil {
@@ -24,7 +24,7 @@ func onText(t value.Thread, in value.Value, method string, args ...value.Value) 
 	if v, ok, err := value.CallMethod(t, text, method, positional(args...)); ok {
 		return v, err
 	}
-	return text, nil
+	return text.(*value.Unknown).Opaque(t), nil
 }
 
 func textMethod(name string) Filter {
@@ -92,7 +92,7 @@ func rewrite(t value.Thread, in value.Value, change func(string) string) (value.
 
 func title(t value.Thread, in value.Value, _ value.Args) (value.Value, error) {
 	separates := func(r rune) bool { return value.IsSpace(r) || strings.ContainsRune("-({[<", r) }
-	return rewrite(t, in, func(text string) string {
+	made, err := rewrite(t, in, func(text string) string {
 		var b strings.Builder
 		for word := range runs(text, separates) {
 			initial := string([]rune(word)[:1])
@@ -101,6 +101,11 @@ func title(t value.Thread, in value.Value, _ value.Args) (value.Value, error) {
 		}
 		return b.String()
 	})
+	if u, ok := made.(*value.Unknown); ok {
+		// Where a word starts depends on the unknown parts.
+		made = u.Opaque(t)
+	}
+	return made, err
 }
 
 // runs cuts a text wherever it passes into or out of a class of characters.

@@ -43,9 +43,14 @@ func init() {
 	for name, change := range map[string]func(string) string{
 		"capitalize": capitalize, "casefold": casefold, "lower": Lower, "swapcase": swapcase, "title": title, "upper": Upper,
 	} {
+		traits := takesNothing
+		// Where a word starts depends on the unknown parts.
+		if name != "capitalize" && name != "title" {
+			traits |= keepsText
+		}
 		stringMethods[name] = onText(func(t Thread, _ string, s String, _ Args) (Value, error) {
 			return Rewrite(t, s, change)
-		}, takesNothing|keepsText)
+		}, traits)
 	}
 	for name, is := range textTests {
 		stringMethods[name] = onText(func(_ Thread, _ string, s String, _ Args) (Value, error) {
