@@ -21,6 +21,8 @@ const (
 	PythonValue         Code = "python-value"
 	NestedCurlies       Code = "nested-curlies"
 	UncalledMacro       Code = "uncalled-macro"
+	UnknownColumn       Code = "unknown-column"
+	UnionWidth          Code = "union-width"
 	JinjaSyntax         Code = "jinja-syntax"
 	UndefinedName       Code = "undefined-name"
 	UnknownMacro        Code = "unknown-macro"
@@ -65,6 +67,8 @@ var Codes = []Description{
 	{PythonValue, "A tag prints None, a list, a dict or another Python value as SQL."},
 	{NestedCurlies, "Curly braces inside a Jinja string are printed, not evaluated."},
 	{UncalledMacro, "A macro or function is tested or printed without being called."},
+	{UnknownColumn, "No table in scope has the column."},
+	{UnionWidth, "The sides of a UNION, INTERSECT or EXCEPT have different numbers of columns."},
 	{JinjaSyntax, "The template is not valid Jinja."},
 	{UndefinedName, "A name or attribute that nothing defines is used."},
 	{UnknownMacro, "No macro has the name that is called."},

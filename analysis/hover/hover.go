@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"dbtls/analysis/columns/assist"
 	"dbtls/analysis/preview"
 	"dbtls/analysis/prose"
 	"dbtls/analysis/workspace"
@@ -24,14 +25,19 @@ type Hover struct {
 // At returns the hover for a cursor, or nil.
 func At(v workspace.View, path string, offset int) *Hover {
 	d := v.Document(path)
-	if d == nil || d.Template == nil {
+	if d == nil {
 		return nil
+	}
+	if d.Template == nil {
+		return columnAt(v, path, offset)
 	}
 	c := &cursor{view: v, document: d, offset: offset, path: syntax.PathAt(d.Template, offset)}
 	c.preview = sync.OnceValue(func() *preview.Preview { return preview.Of(v, path, offset, preview.Options{}) })
 	c.statement = preview.StatementAt(c.path, offset)
 	if _, isData := c.statement.(*syntax.Data); isData {
-		c.describeKeyword()
+		if c.describeKeyword(); c.Text.IsEmpty() {
+			return columnAt(v, path, offset)
+		}
 	} else if c.statement != nil && !c.describeRef() && !c.describeConfig() {
 		c.describeName()
 		c.describeOutput()
@@ -40,6 +46,13 @@ func At(v workspace.View, path string, offset int) *Hover {
 		return nil
 	}
 	return &c.Hover
+}
+
+func columnAt(v workspace.View, path string, offset int) *Hover {
+	if span, text := assist.Hover(v, path, offset); !text.IsEmpty() {
+		return &Hover{span, text}
+	}
+	return nil
 }
 
 // cursor is a hover in the making.

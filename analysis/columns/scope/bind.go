@@ -59,15 +59,22 @@ type Fault struct {
 	// Name is empty for a fault of width.
 	Name    string
 	Message string
+	// Stored is the column that differs from the name only in letter case, if that is the fault.
+	Stored string
 	// Known has the lists in which the name was looked for, or the two that differ.
 	Known []*List
 }
 
 // Result returns the columns of a script's query. It asks for no more tables than that needs.
-func Result(script *sql.Script, tables Tables) *List { return bind(script, tables, false).Result }
+func Result(script *sql.Script, tables Tables) *List { return bind(script, tables, wantResult).Result }
+
+// Faults is Bind for the faults alone.
+func Faults(script *sql.Script, tables Tables) []Fault {
+	return bind(script, tables, wantFaults).Faults
+}
 
 // Bind binds every name of a script.
-func Bind(script *sql.Script, tables Tables) *Binding { return bind(script, tables, true) }
+func Bind(script *sql.Script, tables Tables) *Binding { return bind(script, tables, wantUses) }
 
 // UseAt returns the name or star that a cursor at the offset touches.
 func (b *Binding) UseAt(offset int) (Use, bool) {
@@ -99,12 +106,20 @@ type binder struct {
 	dialect *sql.Dialect
 	rules   rules
 	tables  Tables
-	// whole tells that every name is wanted, and not only the result.
-	whole bool
+	want    want
 }
 
-func bind(script *sql.Script, tables Tables, whole bool) *Binding {
-	b := &binder{script: script, dialect: script.Dialect, rules: rulesOf[script.Dialect.Name], tables: tables, whole: whole}
+// want is how much of a Binding is made. Each takes in those before it.
+type want uint8
+
+const (
+	wantResult want = iota
+	wantFaults
+	wantUses
+)
+
+func bind(script *sql.Script, tables Tables, want want) *Binding {
+	b := &binder{script: script, dialect: script.Dialect, rules: rulesOf[script.Dialect.Name], tables: tables, want: want}
 	b.Result = open("there is no query")
 	for _, s := range script.Statements {
 		if s.Query != nil {
@@ -122,14 +137,14 @@ func bind(script *sql.Script, tables Tables, whole bool) *Binding {
 }
 
 func (b *binder) use(u Use) {
-	if b.whole {
+	if b.want == wantUses {
 		b.Uses = append(b.Uses, u)
 	}
 }
 
 func (b *binder) newScope(span source.Span, parent *Scope) *Scope {
 	s := &Scope{Span: span, Parent: parent}
-	if b.whole {
+	if b.want == wantUses {
 		b.scopes = append(b.scopes, s)
 	}
 	return s
@@ -160,7 +175,7 @@ func (b *binder) query(q *sql.Query, parent *Scope, recur func(first *List)) *Li
 			result = mergeTypes(result, list)
 		}
 	}
-	if len(q.Tail) > 0 && b.whole {
+	if len(q.Tail) > 0 && b.want > wantResult {
 		// Warehouses differ in what else may sort a union.
 		tail := b.newScope(source.Span{Start: q.Tail[0].Start, End: q.End}, s)
 		tail.Columns, tail.unsure = result, true

@@ -68,7 +68,7 @@ func (b *binder) exprs(exprs []sql.Expr, s *Scope) {
 // expr binds an expression, and returns the column that its first reference means, if that is known.
 // The alias is the one that the expression has, which it cannot use itself.
 func (b *binder) expr(e *sql.Expr, s *Scope, alias string) (first *Column) {
-	if !b.whole {
+	if b.want == wantResult {
 		if e.Kind == sql.Column || e.Kind == sql.CastColumn {
 			first, _ = b.ref(e.Refs[0].Parts, s, e.Place, alias)
 		}
@@ -196,7 +196,7 @@ func (b *binder) found(c *Column, parts []sql.Name, in *List) (*Column, *Fault) 
 	if i := slices.IndexFunc(in.Columns, func(c *Column) bool { return c.Name == stored }); i >= 0 {
 		return in.Columns[i], nil
 	}
-	return c, &Fault{Span: name.Span, Name: name.Text, Known: []*List{{Columns: []*Column{c}}},
+	return c, &Fault{Span: name.Span, Name: name.Text, Stored: c.Name, Known: []*List{in},
 		Message: fmt.Sprintf("there is no column '%s': letter case counts in %s", stored, b.dialect.Title)}
 }
 

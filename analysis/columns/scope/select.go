@@ -40,7 +40,7 @@ func (b *binder) selection(sel *sql.Select, parent *Scope) *List {
 	if !sel.ItemsUnderstood {
 		out.leaveOpen(unreadPart)
 	}
-	if s.Output = out; b.whole {
+	if s.Output = out; b.want > wantResult {
 		b.exprs(sel.Clauses, s)
 	}
 	return out
