@@ -16,7 +16,7 @@ func (o *output) findColumns(r run) {
 	if !r.setting.current() {
 		refs = nil
 	}
-	if r.setting.emptied || !r.setting.current() && len(r.Notes) > 0 || len(r.faults) > 0 || len(o.garbled) > 0 {
+	if r.setting.emptied || !r.setting.current() && len(r.Notes) > 0 || r.failed() || len(o.garbled) > 0 {
 		return
 	}
 	script, doubt := o.script, ""
@@ -43,6 +43,8 @@ func (o *output) findColumns(r run) {
 		})
 	}
 }
+
+func isOfColumns(f Finding) bool { return f.Code == UnknownColumn || f.Code == UnionWidth }
 
 func (o *output) suggestColumn(f *Finding, found scope.Fault, piece repair.Piece) {
 	var names []string

@@ -113,6 +113,7 @@ func (e *examiner) render(s setting, request dbt.Request) run {
 	}
 	if text := r.Own.String; r.Err == nil && (!e.clean[text] || e.tallies != nil) && !e.isFragment(text) {
 		o := e.readOutput(r.Own, r.Dialect)
+		o.findColumns(r)
 		e.clean[text] = len(o.faults) == 0
 		r.faults = append(r.faults, blameCauses(r.faults, o.faults)...)
 		if key := e.subject.Label + s.key(); e.tallies != nil && e.tallies[key] == (tally{}) {

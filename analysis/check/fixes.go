@@ -91,6 +91,8 @@ func improves(v, trial workspace.View, path string, fix Fix, target *Finding) bo
 		switch {
 		case i >= 0:
 			old = slices.Delete(old, i, i+1)
+		case isOfColumns(f) && target != nil && !isOfColumns(*target):
+			// Columns are looked at only in sound SQL, so the fix has brought this to light and has not caused it.
 		case f.Severity <= Warning, target != nil && f.Severity <= target.Severity && f.Code == target.Code:
 			return false
 		}

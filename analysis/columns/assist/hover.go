@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"dbtls/analysis/columns"
@@ -27,7 +28,7 @@ func Hover(v workspace.View, path string, offset int) (source.Span, prose.Text) 
 		describe(v, &text, u.in, u.Column)
 	case u.Star != nil:
 		list(&text, "*", u.Star)
-	default:
+	case len(u.Table.Columns) == 0 || slices.ContainsFunc(u.Table.Columns, func(c *scope.Column) bool { return c.Name != "" }):
 		list(&text, u.Table.Title, u.Table.List)
 	}
 	return u.template, text
