@@ -65,7 +65,7 @@ func (o configObject) Attr(_ value.Thread, name string) (value.Value, error) {
 			return value.Bool(false), nil
 		}), nil
 	case "model":
-		return nodeObject{o.c.nodeValue(true)}, nil
+		return o.c.nodeObject(), nil
 	}
 	return nil, nil
 }

@@ -1,10 +1,6 @@
 package dbt
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,24 +10,6 @@ import (
 	"dbtls/render/snapshot"
 	"dbtls/render/value"
 )
-
-// nodeValue is the node that is being rendered, with or without its keys that are None.
-func (c *scope) nodeValue(withNones bool) value.Value {
-	return c.describeNode(c.node, c.parsed, withNones)
-}
-
-// nodeObject is a node where dbt passes its own object, and not a dict.
-type nodeObject struct{ fields value.Value }
-
-func (nodeObject) Type() string { return "Node" }
-
-func (o nodeObject) Attr(_ value.Thread, name string) (value.Value, error) {
-	fields := o.fields.(*value.Dict)
-	if name == "identifier" {
-		name = "alias"
-	}
-	return fields.GetStr(name), nil
-}
 
 // record is a dict in the making, as dbt writes one of its objects out.
 type record struct {
@@ -65,10 +43,11 @@ var unsupportedKeys = func() map[string]value.Value {
 
 func (d record) text(key, text string) { d.SetStr(key, value.S(text)) }
 
-func (d record) constraints(owner *pyyaml.Node) {
-	if d.SetStr("constraints", value.NewList()); len(owner.Get("constraints").List()) > 0 {
-		d.unsupported("constraints")
+func constraintsOf(owner *pyyaml.Node) value.Value {
+	if len(owner.Get("constraints").List()) > 0 {
+		return unsupportedKeys["constraints"]
 	}
+	return value.NewList()
 }
 
 // copyOf returns a deep copy of a config, or of a part of one.
@@ -96,87 +75,6 @@ func (d record) copyOf(v value.Value) value.Value {
 		return out.Dict
 	}
 	return v
-}
-
-func (c *scope) describeNode(n *Node, parsed *Parsed, withNones bool) value.Value {
-	d, config := record{value.NewDictSize(40), withNones}, parsed.Config
-	resolved := c.pass == running
-	d.set("database", parsed.database)
-	d.set("schema", parsed.schema)
-	d.text("name", n.Name)
-	d.text("resource_type", n.Kind)
-	d.text("package_name", n.Package.Name)
-	d.text("path", filepath.FromSlash(n.relativePath()))
-	d.text("original_file_path", n.Original())
-	d.text("unique_id", n.ID)
-	d.set("fqn", value.Strings(n.FQN))
-	d.set("alias", parsed.alias)
-	d.SetLazy("checksum", func() value.Value {
-		sum, checksum := sha256.Sum256([]byte(strings.TrimSpace(n.text(c.r).Text))), record{Dict: value.NewDict()}
-		checksum.text("name", "sha256")
-		checksum.text("checksum", hex.EncodeToString(sum[:]))
-		return checksum.Dict
-	})
-	d.SetLazy("config", func() value.Value { return d.copyOf(config) })
-	d.SetLazy("tags", func() value.Value {
-		return distinct(slices.Concat(n.generic.columnTags(), listed(config.GetStr("tags"))))
-	})
-	d.SetLazy("description", func() value.Value { return value.S(n.Description(c.r)) })
-	d.SetLazy("columns", func() value.Value { return c.describeColumns(n.Entry(c.r), n.Columns(c.r), withNones) })
-	d.SetLazy("meta", func() value.Value { return value.Clone(config.GetStr("meta")) })
-	d.set("group", config.GetStr("group"))
-	d.SetLazy("docs", func() value.Value { return d.copyOf(cmp.Or(config.GetStr("docs"), defaults[Model].GetStr("docs"))) })
-	var patchPath, relationName value.Value
-	if e := n.Entry(c.r); e.File != nil && resolved {
-		file, _ := n.Project.FileAt(c.r, e.File.Path)
-		patchPath = value.S(e.Package.Name + "://" + file.Original())
-	}
-	d.set("patch_path", patchPath)
-	d.set("build_path", nil)
-	d.SetLazy("unrendered_config", func() value.Value { return c.project.unrenderedConfig(c.r, n, parsed) })
-	d.SetLazy("created_at", func() value.Value {
-		return value.NewUnknown(nil, "<created_at>", "created_at is the time of a dbt run")
-	})
-	if parsed.Stored {
-		relationName = parsed.Relation.Render()
-	}
-	d.set("relation_name", relationName)
-	d.SetLazy("raw_code", func() value.Value { return value.S(n.RawCode(c.r)) })
-	d.text("language", map[bool]string{false: "sql", true: "python"}[n.Python])
-	d.SetLazy("refs", func() value.Value { return describeRefs(parsed.Refs, "ref", withNones) })
-	d.SetLazy("sources", func() value.Value { return describeRefs(parsed.Refs, "source", withNones) })
-	d.set("metrics", value.NewList())
-	d.SetLazy("depends_on", func() value.Value {
-		dependsOn := record{Dict: value.NewDictSize(2)}
-		dependsOn.unsupported("macros")
-		if n.Kind != Seed && resolved {
-			dependsOn.SetStr("nodes", value.Strings(n.DependsOn(c.r)))
-		} else if n.Kind != Seed {
-			dependsOn.SetStr("nodes", value.NewList())
-		}
-		return dependsOn.Dict
-	})
-	d.SetLazy("contract", func() value.Value {
-		return d.copyOf(cmp.Or(config.GetStr("contract"), defaults[Model].GetStr("contract")))
-	})
-	if n.Kind == Model {
-		d.set("access", config.GetStr("access"))
-		d.constraints(n.Entry(c.r).Node)
-		d.set("version", n.version)
-		d.set("latest_version", n.latest)
-		if n.Entry(c.r).Node.Get("deprecation_date") != nil || n.VersionEntry(n.Entry(c.r)).Get("deprecation_date") != nil {
-			d.unsupported("deprecation_date")
-		} else {
-			d.set("deprecation_date", nil)
-		}
-		d.set("defer_relation", nil)
-		d.unsupported("primary_key")
-		d.set("batch", nil)
-	}
-	if test := n.generic; test != nil {
-		test.describe(d)
-	}
-	return d.Dict
 }
 
 // RawCode is the node's template, as dbt keeps it.
@@ -269,7 +167,7 @@ func (c *scope) describeColumns(e Entry, columns []Column, withNones bool) value
 		d.text("description", column.Description)
 		d.set("meta", config.GetStr("meta"))
 		d.set("data_type", given.GetStr("data_type"))
-		d.constraints(column.Node)
+		d.set("constraints", constraintsOf(column.Node))
 		d.set("quote", given.GetStr("quote"))
 		d.set("config", config)
 		d.set("tags", config.GetStr("tags"))

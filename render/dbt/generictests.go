@@ -212,20 +212,31 @@ func (t *genericTest) metadata() *value.Dict {
 	return d.Dict
 }
 
-func (t *genericTest) describe(d record) {
-	d.set("description", cmp.Or[value.Value](t.description, value.S("")))
-	if project.HasJinja(project.Text(t.description)) {
-		d.unsupported("description")
+// field returns what a generic test has beyond other nodes, or in place of them, and nil for any other key.
+func (t *genericTest) field(key string) value.Value {
+	switch key {
+	case "description":
+		if project.HasJinja(project.Text(t.description)) {
+			return unsupportedKeys[key]
+		}
+		return cmp.Or[value.Value](t.description, value.S(""))
+	case "raw_code":
+		return unsupportedKeys[key]
+	case "checksum":
+		return mapping("name: 'none', checksum: ''")
+	case "column_name":
+		return cmp.Or(t.column, value.None)
+	case "file_key_name":
+		return value.S(t.key)
+	case "attached_node":
+		if t.node == nil {
+			return value.None
+		}
+		return value.S(t.node.ID)
+	case "test_metadata":
+		return t.metadata()
 	}
-	d.unsupported("raw_code")
-	d.set("checksum", mapping("name: 'none', checksum: ''"))
-	d.set("column_name", t.column)
-	d.text("file_key_name", t.key)
-	d.set("attached_node", nil)
-	if t.node != nil {
-		d.text("attached_node", t.node.ID)
-	}
-	d.set("test_metadata", t.metadata())
+	return nil
 }
 
 // configs and columnTags accept nil, for a node that is no generic test.

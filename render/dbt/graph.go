@@ -41,7 +41,7 @@ func (c *scope) graphSection(key string) value.Value {
 			if (n.Kind == Function) == (key == "functions") {
 				all.SetLazy(n.ID, func() value.Value {
 					c.noteDoubt(n, n.Parsed(c.r))
-					return c.describeNode(n, n.Parsed(c.r), true)
+					return (&description{c, n, n.Parsed(c.r), true}).dict()
 				})
 			}
 		}
@@ -76,7 +76,7 @@ func (c *scope) addOperations(nodes *value.Dict) {
 					config, unknown := defaults[Analysis].Copy(), value.NewUnknown(nil, "<hook>", "hooks in `graph` are not supported")
 					config.SetStr("tags", value.Strings([]string{key}))
 					c.project.applyProjectConfig(config, pkg, "models", n.FQN)
-					d := c.describeNode(n, &Parsed{Config: config, database: unknown, schema: unknown, alias: value.S(name)}, true).(*value.Dict)
+					d := (&description{c, n, &Parsed{Config: config, database: unknown, schema: unknown, alias: value.S(name)}, true}).dict()
 					for _, key := range []string{"path", "checksum", "unrendered_config", "raw_code", "refs", "sources", "depends_on"} {
 						d.SetStr(key, unknown)
 					}

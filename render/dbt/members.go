@@ -50,7 +50,7 @@ func init() {
 		"execute":               func(c *scope) value.Value { return value.Bool(c.pass == running) },
 		"project_name":          func(c *scope) value.Value { return value.S(c.project.Config.Root.Name) },
 		"dbt_version":           func(c *scope) value.Value { return value.S(c.project.Builtin.DbtVersion) },
-		"model":                 func(c *scope) value.Value { return c.nodeValue(false) },
+		"model":                 func(c *scope) value.Value { return (&description{c, c.node, c.parsed, false}).dict() },
 		"graph":                 (*scope).graph,
 		"target":                (*scope).target,
 		"env":                   (*scope).target,

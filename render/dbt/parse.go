@@ -87,7 +87,10 @@ func (p *Project) parse(r *snapshot.Reader, n *Node) *Parsed {
 	if u, ok := parsed.Config.GetStr("materialized").(*value.Unknown); ok {
 		parsed.Doubt = u.Reason
 	}
-	p.name(r, n, parsed)
+	// A generic test is named only if a template looks.
+	if n.generic == nil {
+		p.name(r, n, parsed)
+	}
 	parsed.Stored = n.Referable() && !parsed.Ephemeral() || n.Kind == Test && storesFailures(parsed.Config)
 	return parsed
 }
@@ -209,7 +212,7 @@ func (c *scope) generateName(name string, custom value.Value) (value.Value, erro
 		c.pkg = macro.Package
 		clear(c.names)
 	}
-	v, err := c.thread.Call(c.bind(macro), value.Args{Positional: []value.Value{value.Clone(custom), nodeObject{c.nodeValue(true)}}})
+	v, err := c.thread.Call(c.bind(macro), value.Args{Positional: []value.Value{value.Clone(custom), c.nodeObject()}})
 	switch v := v.(type) {
 	case value.String:
 		return value.S(strings.TrimSpace(v.Text)), nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"sync"
 
 	"dbtls/render/builtins"
 	"dbtls/render/eval"
@@ -65,7 +66,7 @@ func (p *Project) newScope(r *snapshot.Reader, n *Node, pkg string, parsed *Pars
 	c := &scope{
 		r: r, project: p, node: n, pkg: pkg, parsed: parsed, pass: pass, request: request,
 		names: map[string]value.Value{}, members: map[string]value.Value{},
-		macros: snapshot.Peek(r, p.Macros), answers: map[macroQuery]*Macro{}, bound: map[*Macro]value.Value{},
+		macros: snapshot.Peek(r, p.Macros), answers: spareAnswers.Get().(map[macroQuery]*Macro), bound: map[*Macro]value.Value{},
 	}
 	config := eval.Config{Filters: builtins.SQLFilters, Map: request.Map, Trace: request.Trace, Lenient: pass == parsing, Missing: c.missing}
 	if request.Tune != nil {
@@ -74,6 +75,8 @@ func (p *Project) newScope(r *snapshot.Reader, n *Node, pkg string, parsed *Pars
 	c.thread = eval.NewThread(r.Context(), config)
 	return c
 }
+
+var spareAnswers = sync.Pool{New: func() any { return map[macroQuery]*Macro{} }}
 
 // close makes the running computation depend on the macros that were looked for, and on no others.
 func (c *scope) close() {
@@ -85,6 +88,11 @@ func (c *scope) close() {
 	for query, macro := range c.answers {
 		answers = append(answers, answer{query, macro})
 	}
+	if len(c.answers) < 1024 {
+		clear(c.answers)
+		spareAnswers.Put(c.answers)
+	}
+	c.answers = nil
 	c.r.Require(func(r *snapshot.Reader) bool {
 		macros := p.Macros(r)
 		return !slices.ContainsFunc(answers, func(a answer) bool { return macros.find(a.macroQuery) != a.macro })
@@ -120,7 +128,9 @@ func (c *scope) find(query macroQuery) *Macro {
 	macro, ok := c.answers[query]
 	if !ok {
 		macro = c.macros.find(query)
-		c.answers[query] = macro
+		if c.answers != nil {
+			c.answers[query] = macro
+		}
 	}
 	return macro
 }

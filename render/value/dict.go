@@ -26,7 +26,7 @@ type entry struct{ key, value Value }
 const entrySize = 4 * itemSize
 
 // scanLimit is the size up to which scanning beats hashing.
-const scanLimit = 8
+const scanLimit = 48
 
 // NewDict returns an empty dict.
 func NewDict() *Dict { return &Dict{} }
@@ -106,7 +106,19 @@ func (d *Dict) SetStr(key string, v Value) {
 }
 
 // SetLazy adds an entry whose value is computed once, when it is first read.
-func (d *Dict) SetLazy(key string, compute func() Value) { d.SetStr(key, &lazy{compute: compute}) }
+func (d *Dict) SetLazy(key string, compute func() Value) {
+	d.SetStr(key, &lazy{compute: func(Value) Value { return compute() }})
+}
+
+// NewLazyDict returns a dict of distinct string keys, each of whose values is computed once, when it is first read.
+func NewLazyDict(keys []Value, compute func(key Value) Value) *Dict {
+	d, values := NewDictSize(len(keys)), make([]lazy, len(keys))
+	for i, key := range keys {
+		values[i].compute = compute
+		d.addText(key.(String).Text, key, &values[i])
+	}
+	return d
+}
 
 // DeleteStr removes the entry of a string key, if there is one.
 func (d *Dict) DeleteStr(key string) {
@@ -201,7 +213,11 @@ func (d *Dict) findText(text string) int {
 	}
 	// Past the limit, adding a string key builds byText; so any string key is among the first.
 	for i := range min(len(d.entries), scanLimit) {
-		if s, ok := AsString(d.entries[i].key); ok && s.Text == text {
+		if s, ok := d.entries[i].key.(String); ok {
+			if s.Text == text {
+				return i
+			}
+		} else if s, ok := AsString(d.entries[i].key); ok && s.Text == text {
 			return i
 		}
 	}
@@ -210,7 +226,7 @@ func (d *Dict) findText(text string) int {
 
 func (d *Dict) addText(text string, key, v Value) {
 	if d.entries == nil {
-		d.entries = make([]entry, 0, scanLimit/2)
+		d.entries = make([]entry, 0, 4)
 	}
 	d.entries = append(d.entries, entry{key, v})
 	switch {
@@ -251,7 +267,7 @@ func (d *Dict) remove(i int) {
 
 func (e entry) get() Value {
 	if l, ok := e.value.(*lazy); ok {
-		return l.get()
+		return l.get(e.key)
 	}
 	return e.value
 }
@@ -259,14 +275,14 @@ func (e entry) get() Value {
 // lazy never leaves a dict: every read goes through entry.get.
 type lazy struct {
 	once    sync.Once
-	compute func() Value
+	compute func(key Value) Value
 	value   Value
 }
 
 func (*lazy) Type() string { return "lazy" }
 
-func (l *lazy) get() Value {
-	l.once.Do(func() { l.value = l.compute() })
+func (l *lazy) get(key Value) Value {
+	l.once.Do(func() { l.value = l.compute(key) })
 	return l.value
 }
 

@@ -152,7 +152,7 @@ func (c *cloner) clone(v Value) Value {
 		for i := range made.entries {
 			e := &made.entries[i]
 			if l, ok := e.value.(*lazy); ok {
-				e.value = &lazy{compute: func() Value { return Clone(l.get()) }}
+				e.value = &lazy{compute: func(key Value) Value { return Clone(l.get(key)) }}
 			} else {
 				e.value = c.clone(e.value)
 			}
