@@ -20,9 +20,9 @@ func TestColumnsFollowAnUnsavedEdit(t *testing.T) {
 	e := editortest.Start(t, columnsProject, "")
 	e.Open("models/up.sql")
 	e.Open("models/down.sql")
-	hover := editortest.Ask[struct{ Contents protocol.MarkupContent }](e, "textDocument/hover", e.At("models/down.sql", "cost"))
-	if !strings.Contains(hover.Contents.Value, "up.sql:1") {
-		t.Errorf("got %q", hover.Contents.Value)
+	hover := editortest.Ask[protocol.Hover](e, "textDocument/hover", e.At("models/down.sql", "cost"))
+	if text := hover.Contents.(*protocol.MarkupContent).Value; !strings.Contains(text, "up.sql:1") {
+		t.Errorf("got %q", text)
 	}
 	e.Replace("models/up.sql", "cost", "price")
 	if found := e.AwaitCodes("models/down.sql", "unknown-column")[0]; found.Range != e.Range("models/down.sql", "cost") {
