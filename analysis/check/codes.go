@@ -56,7 +56,7 @@ var Codes = []Description{
 	{DanglingComma, "A comma ends a list, opens it or follows another."},
 	{MissingComma, "Two items of a list have no comma between them."},
 	{DanglingCondition, "A WHERE, ON, AND or OR lacks its condition, or an AND lacks its WHERE."},
-	{DanglingOperator, "An operator such as + or || lacks an operand."},
+	{DanglingOperator, "An operator such as +, || or JOIN lacks an operand."},
 	{DuplicateClause, "A query has the same clause twice."},
 	{EmptyList, "A list that needs an item has none."},
 	{UnbalancedBracket, "A bracket is never closed, or closes nothing."},

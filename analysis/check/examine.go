@@ -24,6 +24,8 @@ type run struct {
 	*workspace.Render
 	setting setting
 	faults  []fault
+	// reads has those of the render, and of the one with the opposite guesses.
+	reads []dbt.Reads
 	// refused tells that the template does not mean to work under the setting.
 	refused bool
 }
@@ -39,7 +41,7 @@ func (r run) has(f fault) bool {
 // examineRuns reports the faults of a setting, on both kinds of run if they may differ.
 func (e *examiner) examineRuns(s setting) []run {
 	runs := []run{e.examine(s)}
-	if runs[0].Reads.Incremental {
+	if slices.ContainsFunc(runs[0].reads, func(r dbt.Reads) bool { return r.Incremental }) {
 		s.incremental = !s.incremental
 		runs = append(runs, e.examine(s))
 	}
@@ -84,15 +86,12 @@ func (e *examiner) reportUnder(r run, w Witness, f Finding) {
 
 // examine renders one setting, and keeps the faults that rest on no guess.
 func (e *examiner) examine(s setting) run {
-	r := e.render(s, s.request())
-	if len(r.faults) > 0 && len(r.Log.Guesses) > 0 {
-		r.faults = e.withoutGuesses(r)
-	}
+	r := e.renderBothWays(s, s.request())
 	if len(r.faults) > 0 && r.Reads.Command {
 		// What a template prints for `dbt compile` alone never reaches the warehouse.
 		request := s.request()
 		request.Command = "run"
-		real := e.render(s, request)
+		real := e.renderBothWays(s, request)
 		r.faults = slices.DeleteFunc(r.faults, func(f fault) bool { return !real.has(f) })
 	}
 	r.refused = slices.ContainsFunc(r.faults, func(f fault) bool {
@@ -105,6 +104,7 @@ func (e *examiner) examine(s setting) run {
 func (e *examiner) render(s setting, request dbt.Request) run {
 	e.renders++
 	r := run{Render: e.view.RenderWith(e.subject, request), setting: s}
+	r.reads = []dbt.Reads{r.Reads}
 	if r.Disabled || e.view.Err() != nil {
 		return r
 	}

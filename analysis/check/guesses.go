@@ -1,79 +1,138 @@
 package check
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
 	"dbtls/analysis/check/repair"
+	"dbtls/render/dbt"
 	"dbtls/render/eval"
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
 	"dbtls/render/syntax"
 )
 
-// maxSecondLooks bounds the renders that test the faults of one setting. A fault past it is dropped.
-const maxSecondLooks = 6
+// maxDetours bounds how often a render is repeated to get round an error that a guess led it into.
+const maxDetours = 4
 
-// withoutGuesses returns the faults of a run that are there whichever way its unknown conditions go.
-// A render takes them all to be true, so another takes them to be false, except those that the whole
-// fault lies under: a branch that is broken in itself is broken whenever it runs.
-func (e *examiner) withoutGuesses(r run) []fault {
-	var sites []source.Location
-	for _, g := range r.Log.Guesses {
-		if g.Loop == nil && !slices.Contains(sites, g.At) {
-			sites = append(sites, g.At)
-		}
+// renderBothWays renders a request with its unknown conditions true and, if it has any, with them false.
+// The run keeps the faults that rest on neither guess.
+func (e *examiner) renderBothWays(s setting, request dbt.Request) run {
+	yes, guessed := e.renderGuessing(s, request, true)
+	if !guessed {
+		yes.faults = slices.DeleteFunc(yes.faults, fault.doubtful)
+		return yes
 	}
-	looks := map[string]run{}
-	var kept []fault
-	for _, f := range r.faults {
-		// A wrong name is wrong however a render comes to it. Any other error may be the doing of the guess.
-		if f.stops && !f.certain && !slices.Contains(misnamed, f.Code) {
-			continue
-		}
-		if f.certain || len(sites) == 0 {
-			kept = append(kept, f)
-			continue
-		}
-		held := slices.DeleteFunc(slices.Clone(sites), func(site source.Location) bool { return r.setting.emptied || !e.liesUnder(f, site) })
-		if len(held) > 0 && f.stops {
-			f.Severity = max(f.Severity, Warning)
-		}
-		key := fmt.Sprint(held)
-		if _, ok := looks[key]; !ok && len(looks) < maxSecondLooks {
-			request := r.setting.request()
-			tune := request.Tune
-			request.Tune = func(c *eval.Config) {
-				if tune != nil {
-					tune(c)
-				}
-				c.Guess = func(at source.Location) bool { return slices.Contains(held, at) }
-			}
-			looks[key] = e.render(r.setting, request)
-		}
-		if looks[key].has(f) {
+	no, _ := e.renderGuessing(s, request, false)
+	kept := e.sureOf(yes, no)
+	for _, f := range e.sureOf(no, yes) {
+		if !yes.has(f) {
 			kept = append(kept, f)
 		}
 	}
-	return kept
+	yes.faults = kept
+	yes.reads = append(yes.reads, no.Reads)
+	return yes
 }
+
+// doubtful reports whether an error may be the doing of a guess or a placeholder.
+// A wrong name is wrong however a render comes to it.
+func (f fault) doubtful() bool { return f.stops && !f.certain && !slices.Contains(misnamed, f.Code) }
 
 var misnamed = []Code{UnknownRef, UnknownSource, UnknownMacro, UnknownFilter, NestedCurlies}
 
-// liesUnder reports whether the `if` at a site printed all that a fault rests on.
-func (e *examiner) liesUnder(f fault, site source.Location) bool {
-	path := e.templates.Path(site)
-	branch, whole := repair.Innermost[*syntax.Branch](path), repair.Innermost[*syntax.If](path)
-	if branch == nil || !branch.Tag.Covers(site.Span) || f.Code == UnbalancedBracket || f.Code == UnclosedQuote {
+// renderGuessing takes every unknown condition to go one way, except those that would end the render
+// with an error, as `{% if not columns %}` often does. It also reports whether there was any.
+func (e *examiner) renderGuessing(s setting, request dbt.Request, way bool) (r run, guessed bool) {
+	var turned []source.Location
+	var last source.Location
+	tune := request.Tune
+	request.Tune = func(c *eval.Config) {
+		if tune != nil {
+			tune(c)
+		}
+		c.Guess = func(at source.Location) bool {
+			last, guessed = at, true
+			return way != slices.Contains(turned, at)
+		}
+	}
+	for {
+		r = e.render(s, request)
+		if r.Err == nil || !r.Err.Guessed || !guessed || len(turned) == maxDetours || slices.Contains(turned, last) || slices.Contains(misnamed, Code(r.Err.Code)) {
+			return r, guessed
+		}
+		turned = append(turned, last)
+	}
+}
+
+// sureOf returns the faults of a run that the opposite guesses give too, or have no bearing on.
+func (e *examiner) sureOf(r, opposite run) []fault {
+	var sure []fault
+	for _, f := range r.faults {
+		switch {
+		case f.doubtful():
+			continue
+		case f.certain, opposite.has(f):
+		case f.stops:
+			f.Severity = max(f.Severity, Warning)
+		case r.setting.emptied || !e.isSelfContained(f, opposite):
+			continue
+		}
+		sure = append(sure, f)
+	}
+	return sure
+}
+
+// ofTextAlone are the faults that follow from the text of a template, whatever values it prints.
+var ofTextAlone = []Code{
+	DanglingSetOperator, MissingSetOperator, DanglingComma, MissingComma, DanglingCondition, DanglingOperator, DuplicateClause,
+	GluedTokens, SwallowedByComment, EscapesComment, NestedCurlies,
+}
+
+// isSelfContained reports whether a fault lies within a loop or branch of which the other run printed nothing:
+// that part is broken whenever it runs.
+func (e *examiner) isSelfContained(f fault, other run) bool {
+	if !slices.Contains(ofTextAlone, f.Code) || f.silent.File != nil {
 		return false
 	}
-	outside := func(p repair.Piece) bool { return p.From.File != nil && !p.Within(site.File.At(branch.Span)) }
-	if !slices.ContainsFunc(f.evidence, outside) {
-		return true
+	for _, block := range e.blocksAround(f.evidence[0]) {
+		outside := 0
+		for _, p := range f.evidence {
+			if p.From.File != nil && !p.Within(block.Location) {
+				outside++
+			}
+		}
+		// What a loop leaves over is next to something outside it.
+		if outside > 1 || outside == 1 && (!block.isLoop || !strings.HasPrefix(string(f.Code), "dangling-")) {
+			continue
+		}
+		return !slices.ContainsFunc(other.Own.Segments, func(s sourcemap.Segment) bool {
+			p := repair.Piece{Segment: s}
+			return p.Within(block.Location) && (f.At == f.origin || p.Within(f.At)) && strings.TrimSpace(other.Own.String[s.Start:s.End]) != ""
+		})
 	}
-	// An `if` that picks a loop's items, each with its separator, leaves one over whichever it picks.
-	picks := len(whole.Branches) == 1 && repair.Innermost[*syntax.For](path) != nil && len(f.evidence) == 4 && !outside(f.evidence[0])
-	return picks && outside(f.evidence[1]) != outside(f.evidence[2])
+	return false
+}
+
+type block struct {
+	source.Location
+	isLoop bool
+}
+
+// blocksAround returns the loops and branches on the way to a piece, the innermost first.
+func (e *examiner) blocksAround(p repair.Piece) []block {
+	var blocks []block
+	for _, site := range p.Sites() {
+		for _, n := range slices.Backward(e.templates.Path(site)) {
+			switch n.(type) {
+			case *syntax.For:
+				blocks = append(blocks, block{site.File.At(n.Extent()), true})
+			case *syntax.Branch:
+				blocks = append(blocks, block{site.File.At(n.Extent()), false})
+			}
+		}
+	}
+	return blocks
 }
 
 // pieceAt stands for a place that a render reached, as evidence.

@@ -118,8 +118,18 @@ func (c *checker) otherSettings(from candidate, runs []run) (others, empties []c
 	var settings, emptySettings []setting
 	var macros []*dbt.Macro
 	noItems := from.setting
+	var all []dbt.Reads
 	for _, r := range runs {
-		for _, read := range r.Reads.Vars {
+		all = append(all, r.reads...)
+		for _, g := range r.Log.Guesses {
+			// A table has columns, and a package's loops are its authors' care.
+			if g.Loop != nil && !strings.Contains(g.Reason, "get_columns_in_relation") && c.isEditable(g.At.File) {
+				noItems.emptyLoops = append(noItems.emptyLoops, g.Loop)
+			}
+		}
+	}
+	for _, reads := range all {
+		for _, read := range reads.Vars {
 			if next.read[read.Name] || len(from.Vars) == maxChanges {
 				continue
 			}
@@ -127,21 +137,15 @@ func (c *checker) otherSettings(from candidate, runs []run) (others, empties []c
 			if other := opposite(read.Value); other != nil {
 				settings = append(settings, from.withVar(read.Name, other))
 				// Where the var is not set, another call may give it the opposite default.
-				if read.Origin == "" && c.hasOppositeDefault(read, r.Reads.Macros) {
+				if read.Origin == "" && c.hasOppositeDefault(read, reads.Macros) {
 					settings = append(settings, from.withVar(read.Name, read.Value))
 				}
 			} else if empty := emptied(read.Value); empty != nil {
 				emptySettings = append(emptySettings, from.withVar(read.Name, empty))
 			}
 		}
-		next.readTarget = next.readTarget || r.Reads.Target
-		macros = append(macros, r.Reads.Macros...)
-		for _, g := range r.Log.Guesses {
-			// A table has columns, and a package's loops are its authors' care.
-			if g.Loop != nil && !strings.Contains(g.Reason, "get_columns_in_relation") && c.isEditable(g.At.File) {
-				noItems.emptyLoops = append(noItems.emptyLoops, g.Loop)
-			}
-		}
+		next.readTarget = next.readTarget || reads.Target
+		macros = append(macros, reads.Macros...)
 	}
 	if next.readTarget && !from.readTarget {
 		for _, name := range c.otherTargets(macros) {

@@ -67,15 +67,19 @@ func (o *output) verdictNote(v sql.Verdict) string {
 func (o *output) addDangling(f sql.Fault, at, before, after repair.Piece) {
 	severity := []Severity{sql.Rejected: Error, sql.NotEstablished: Warning, sql.Accepted: Information}[f.Verdict]
 	first := at
-	// Of two separators, the one in the checked file is the one that its author can see.
-	if f.Shape == sql.Doubled && !o.isOwn(at.From) && o.isOwn(before.From) && strings.EqualFold(before.Text, at.Text) {
-		first, before, after = before, o.tail(o.tokenBefore(before.Start)), at
+	var twin, twinBefore, twinAfter repair.Piece
+	if f.Shape == sql.Doubled {
+		span := o.twinOf(f)
+		twin, twinBefore, twinAfter = o.piece(span), o.tail(o.tokenBefore(span.Start)), at
+		if o.suspicion(twin, true) > o.suspicion(at, false) {
+			first, before, after, twin, twinBefore, twinAfter = twin, twinBefore, twinAfter, first, before, after
+		}
 	}
 	loop := loopOf(first)
 	if f.Verdict == sql.Accepted && !o.inLoop(first) {
 		return
 	}
-	o.add(Code(f.Code), severity, []repair.Piece{first, before, after, at}, func(found *Finding) {
+	o.add(Code(f.Code), severity, []repair.Piece{first, before, after}, func(found *Finding) {
 		name := repair.Name(f.Word)
 		a := name
 		if f.Word == "," {
@@ -110,10 +114,42 @@ func (o *output) addDangling(f sql.Fault, at, before, after repair.Piece) {
 		found.Message = cause + o.verdictNote(f.Verdict) + ": " + o.around(f.Span)
 		if lacksWhere {
 			found.proposals = o.templates.MissingWhere(first)
-		} else {
-			found.proposals = o.templates.Dangling(first, before, after, f.Shape)
+			return
+		}
+		found.proposals = o.templates.Dangling(first, before, after, f.Shape)
+		if twin.From.File != nil && twin.From != first.From {
+			found.Related = onDisk(append(found.Related, Related{twin.From, "the other one"}))
+			others := o.templates.Dangling(twin, twinBefore, twinAfter, f.Shape)
+			// An edit of the checked file cannot harm another model.
+			if found.proposals = append(found.proposals, others...); !o.isOwn(first.From) {
+				found.proposals = slices.Concat(others, found.proposals[:len(found.proposals)-len(others)])
+			}
 		}
 	})
+}
+
+// twinOf returns the separator before a doubled one, with the UNION of its ALL.
+func (o *output) twinOf(f sql.Fault) source.Span {
+	span := f.Before
+	if i := o.tokenIndex(span.Start); i > 0 && (o.word(i) == "all" || o.word(i) == "distinct") {
+		span.Start = int(o.script.Tokens[i-1].Start)
+	}
+	return span
+}
+
+// suspicion ranks the two separators of a pair. One at the edge of a loop is likely to lack its guard,
+// and else the one in the checked file is the one that its author can see.
+func (o *output) suspicion(p repair.Piece, isFirst bool) int {
+	rank := 0
+	if loop := loopOf(p); loop != nil && (isFirst && loop.Index == loop.Length-1 || !isFirst && loop.Index == 0) {
+		rank += 2
+	} else if loop != nil {
+		rank++
+	}
+	if rank *= 2; o.isOwn(p.From) {
+		rank++
+	}
+	return rank
 }
 
 // blame links a finding to the block that printed nothing, and words that.

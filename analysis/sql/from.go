@@ -17,6 +17,10 @@ func (p *parser) tables(s *Select, from int) {
 	endsList := func() bool { return p.atClauseEnd() || p.joinEnd(p.i) > p.i }
 	wanted := true
 	var join Table
+	joinAt := -1
+	if p.spells(p.i, "cross") && p.at(p.i+1).word == kwJoin {
+		p.report(DanglingOperator, Leading, InFrom, p.i, p.i+2)
+	}
 	for !p.atClauseEnd() {
 		switch to := p.joinEnd(p.i); {
 		case p.kind() == Comma:
@@ -24,7 +28,7 @@ func (p *parser) tables(s *Select, from int) {
 			wanted = true
 		case to > p.i && (!wanted || p.is(kwJoin) || p.at(p.i-1).Kind == Comma):
 			join, wanted = Table{Joined: true, Natural: p.is(kwNatural), Lateral: p.spells(to-1, "apply")}, true
-			for ; p.i < to; p.i++ {
+			for joinAt = p.i; p.i < to; p.i++ {
 				join.Filters = join.Filters || p.spells(p.i, "semi", "anti")
 				if p.is(kwArray) || p.spells(p.i, "right") && p.spells(p.i+1, "semi", "anti") {
 					p.lost++
@@ -48,6 +52,9 @@ func (p *parser) tables(s *Select, from int) {
 			p.passOne()
 			p.passOver(func() bool { return p.kind() == Comma || p.is(kwOn) || endsList() })
 		}
+	}
+	if join.Joined && p.at(p.i-1).word == kwJoin && p.lost == lost && (p.done() || p.is(kwWhere)) {
+		p.report(DanglingOperator, Trailing, InFrom, joinAt, p.i)
 	}
 	if wanted && p.at(p.i-1).Kind != Comma {
 		p.lost++

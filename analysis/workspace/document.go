@@ -44,7 +44,7 @@ func (v View) Document(path string) *Document {
 	return d
 }
 
-// place finds the project that reads a document: the one around it, or else any whose paths reach it.
+// place finds the project that reads a document: that of a root, the one around it, or else any whose paths reach it.
 func (v View) place(d *Document) {
 	path := d.File.Path
 	claims := func(p *dbt.Project) bool {
@@ -56,6 +56,10 @@ func (v View) place(d *Document) {
 			d.Project, d.Package, d.Role = p, file.Package, file.Role
 		}
 		return ok
+	}
+	// A local package is a project too, but has a profile and its own packages only in the one that installs it.
+	if slices.ContainsFunc(v.roots, func(root string) bool { p := v.ProjectAt(root); return p != nil && claims(p) }) {
+		return
 	}
 	around := v.ProjectAt(filepath.Dir(path))
 	if around != nil && claims(around) || slices.ContainsFunc(v.Projects(), claims) {

@@ -7,6 +7,7 @@ import (
 
 	"dbtls/analysis/sql"
 	"dbtls/render/source"
+	"dbtls/render/sourcemap"
 	"dbtls/render/syntax"
 )
 
@@ -19,6 +20,9 @@ func (ts Templates) Dangling(piece, before, after Piece, shape sql.Shape) []Fix 
 	// A block beside the separator that printed nothing this time needs the separator at other times.
 	if block, side := s.silentBlock(before, after, shape); block.Stmt != nil && !s.skips(block) {
 		return s.tieTo(block, side)
+	}
+	if block := ts.Silent(piece, before, after, shape); block.File != nil && (block.File != s.file || len(s.loops) == 0 || !s.loops[0].Covers(block.Span)) {
+		return nil
 	}
 	if len(s.loops) > 0 {
 		return s.guardInLoop(shape)
@@ -256,10 +260,27 @@ func (ts Templates) Silent(piece, before, after Piece, shape sql.Shape) source.L
 		}
 		s = &separator{file: at.File, whole: at.Span, path: ts.Path(at)}
 	}
-	if block, _ := s.silentBlock(before, after, shape); block.Stmt != nil {
-		return s.file.At(block.Tags()[0].Span)
+	for frame := piece.Frame; ; frame = frame.Parent {
+		if block, _ := s.silentBlock(before, after, shape); block.Stmt != nil {
+			return s.file.At(block.Tags()[0].Span)
+		}
+		// At the edge of a macro, the neighbour is beside the call.
+		if shape == sql.Leading && s.previous().Stmt != nil || shape != sql.Leading && s.next().Stmt != nil {
+			return source.Location{}
+		}
+		for frame != nil && frame.Kind == sourcemap.Iteration {
+			frame = frame.Parent
+		}
+		if frame == nil {
+			return source.Location{}
+		}
+		s = &separator{file: frame.At.File, path: ts.Path(frame.At)}
+		if s.whole = frame.At.Span; Innermost[*syntax.Output](s.path) != nil {
+			s.whole = Innermost[*syntax.Output](s.path).Span
+		} else if s.file == nil {
+			return source.Location{}
+		}
 	}
-	return source.Location{}
 }
 
 // silentBlock returns the neighbour that printed nothing, and the side of it that the separator is on.

@@ -96,11 +96,11 @@ func Innermost[T syntax.Node](path []syntax.Node) (found T) {
 
 // Within reports whether the piece was made by the template text at a location, or by what that calls.
 func (p Piece) Within(at source.Location) bool {
-	return slices.ContainsFunc(p.sites(), func(l source.Location) bool { return l.File == at.File && at.Covers(l.Span) })
+	return slices.ContainsFunc(p.Sites(), func(l source.Location) bool { return l.File == at.File && at.Covers(l.Span) })
 }
 
-// sites are the places that had a part in printing the piece, the innermost first.
-func (p Piece) sites() []source.Location {
+// Sites returns the places that had a part in printing the piece, the innermost first.
+func (p Piece) Sites() []source.Location {
 	sites := []source.Location{p.From}
 	if p.Printer != nil {
 		sites = append(sites, *p.Printer)
