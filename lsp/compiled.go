@@ -88,8 +88,9 @@ func executeCommand(r *request, p *protocol.ExecuteCommandParams) (any, error) {
 	// Some clients do not serve a request while they wait for a command.
 	r.server.spawn(protocol.MethodWindowShowDocument, func() error {
 		var answer protocol.ShowDocumentResult
-		if given(given(r.client.Window).ShowDocument).Support {
-			ask := &protocol.ShowDocumentParams{URI: uri.File(path), TakeFocus: new(true)}
+		if r.showsDocuments {
+			// Without the focus, editors open it beside the template.
+			ask := &protocol.ShowDocumentParams{URI: uri.File(path)}
 			err = r.server.call(r.server.ctx, protocol.MethodWindowShowDocument, ask, &answer)
 		}
 		if !answer.Success {
@@ -185,6 +186,8 @@ func (c *compiledFiles) holds(path string) bool {
 }
 
 func (c *compiledFiles) remove() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if dir := c.dir.Load(); dir != nil {
 		_ = os.RemoveAll(*dir)
 	}

@@ -24,6 +24,8 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 		client:   &p.Capabilities,
 		encoding: position.Negotiate(given(p.Capabilities.General).PositionEncodings),
 		roots:    initialRoots(p),
+		// Helix serves window/showDocument without announcing it.
+		showsDocuments: given(given(p.Capabilities.Window).ShowDocument).Support || p.ClientInfo.Name == "helix",
 	}
 	s.state.settings = s.changedSettings(p.InitializationOptions)
 	s.workspace = workspace.New(workspace.Config{Roots: s.state.roots, Settings: s.state.workspaceSettings(), Environ: s.Environ})
@@ -91,8 +93,10 @@ func didChangeFolders(s *server, p *protocol.DidChangeWorkspaceFoldersParams) er
 func (s *server) shutdown() {
 	s.phase = stopping
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.rounds.stop()
+	s.mu.Unlock()
+	// Some editors kill the server as soon as they have the answer.
+	s.compiled.remove()
 }
 
 func (s *server) exit() {

@@ -14,7 +14,16 @@ vim.lsp.enable('dbtls')
 vim.o.number, vim.o.signcolumn, vim.o.laststatus, vim.o.swapfile = true, 'yes', 3, false
 vim.o.completeopt = 'menuone,noselect,popup'
 vim.o.statusline = " %t %m%=%{%v:lua.require'dbtls'.status()%}  %l:%c "
-vim.diagnostic.config({ virtual_lines = true, update_in_insert = true })
+vim.o.winborder = 'rounded'
+vim.diagnostic.config({
+  update_in_insert = true,
+  virtual_lines = {
+    -- Neovim cuts a long message off at the edge of the window.
+    format = function(finding)
+      return table.concat(require('dbtls.text').wrap(finding.message, math.floor(vim.o.columns / 2) - 16), '\n')
+    end,
+  },
+})
 
 vim.api.nvim_create_autocmd('LspAttach', {
   callback = function(event)

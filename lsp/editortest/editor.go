@@ -298,3 +298,10 @@ func (e *Editor) must(err error) {
 		e.t.Fatal(err)
 	}
 }
+
+// Forget drops the server's messages that nothing has awaited.
+func (e *Editor) Forget() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.received = nil
+}

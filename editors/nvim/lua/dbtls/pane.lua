@@ -99,13 +99,13 @@ end
 ---@param has_text boolean
 ---@return string
 local function heading(result, has_text)
-  local title = ' ' .. text.for_statusline(result.title)
+  local title = ' ' .. text.for_statusline(result.title) .. ' ·'
   local problem = result.errors[1]
   if problem then
     local state = has_text and 'out of date' or 'does not compile'
     return ('%s %%#DbtlsStale#%s: %%<%s%%*'):format(title, state, text.for_statusline(problem.message))
   end
-  local state = result.exact and '' or ' %#DbtlsReason#inexact%*'
+  local state = result.exact and '' or ' %#DbtlsReason#inexact%* ·'
   return ('%s%s %%#DbtlsNote#%%<%s%%*'):format(title, state, text.for_statusline(result.setting))
 end
 
