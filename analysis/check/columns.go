@@ -2,11 +2,14 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"dbtls/analysis/check/repair"
 	"dbtls/analysis/columns"
 	"dbtls/analysis/columns/scope"
 	"dbtls/analysis/spelling"
+	"dbtls/render/dbt"
+	"dbtls/render/value"
 )
 
 // findColumns finds the columns that no table has, and the sides of a union that differ in width.
@@ -16,7 +19,7 @@ func (o *output) findColumns(r run) {
 	if !r.setting.current() {
 		refs = nil
 	}
-	if r.setting.emptied || !r.setting.current() && len(r.Notes) > 0 || r.failed() || len(o.garbled) > 0 {
+	if r.setting.emptied || !r.setting.current() && len(r.Notes) > 0 || r.failed() || len(o.garbled) > 0 || hasVariables(r) {
 		return
 	}
 	script, doubt := o.script, ""
@@ -42,6 +45,15 @@ func (o *output) findColumns(r run) {
 			}
 		})
 	}
+}
+
+// hasVariables reports whether names are declared outside a node's SQL: a function's arguments, or a header's variables.
+func hasVariables(r run) bool {
+	if r.Node == nil {
+		return false
+	}
+	header := r.Parsed.Config.GetStr("sql_header")
+	return r.Node.Kind == dbt.Function || header != nil && value.Truth(header) || strings.Contains(r.File.Text, "set_sql_header")
 }
 
 func isOfColumns(f Finding) bool { return f.Code == UnknownColumn || f.Code == UnionWidth }

@@ -36,6 +36,9 @@ func (t Table) seedColumns(r *snapshot.Reader) *List {
 	l.Complete = builtOtherwise(t.Node.Parsed(r)) == ""
 	for i, kind := range cellKinds(reader, len(header)) {
 		name := header[i].name
+		if !quoted {
+			name = strings.TrimSpace(name)
+		}
 		if name == "" {
 			l.Complete = false
 			continue

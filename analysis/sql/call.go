@@ -1,6 +1,9 @@
 package sql
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var (
 	casts = newWordSet("cast try_cast safe_cast")
@@ -59,6 +62,9 @@ func (p *parser) arguments(place Place, function string) {
 func (p *parser) argument(function string) {
 	next := p.at(p.i + 1)
 	switch {
+	case function == "with":
+		// BigQuery names values for the last argument here.
+		p.doubts++
 	case next.word == opNamed && function == "unnest":
 		p.spreads++
 		p.i += 2
@@ -67,7 +73,7 @@ func (p *parser) argument(function string) {
 	case function == "trim":
 		p.acceptWord("both", "leading", "trailing")
 		p.accept(kwFrom)
-	case p.kind() == Word && (next.Kind == Comma || next.Kind == end) && takesWords(function):
+	case p.isName(p.i) && (next.Kind == Comma || next.Kind == end) && mayBeWord(function, p.text(p.i)):
 		p.ref(keep(&p.nameSlab, []Name{p.name()}), true)
 		return
 	}
@@ -83,15 +89,26 @@ func (p *parser) argument(function string) {
 	}
 }
 
-// takesWords reports whether a function may take a bare word that is no column: a part of a date, a type or a mode.
-func takesWords(function string) bool {
-	for _, part := range [...]string{"date", "time", "trunc", "convert", "extract", "_day", "week", "normalize", "parse", "xml", "json", "identifier", "format"} {
-		if strings.Contains(function, part) {
-			return true
-		}
+// mayBeWord reports whether a name that is a whole argument of a function may be no column, but a part of a date, a type or a mode.
+func mayBeWord(function, name string) bool {
+	about := func(parts ...string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(function, part) })
 	}
-	return false
+	switch {
+	case about("date", "time", "trunc", "extract", "_day", "round"):
+		name = strings.ToLower(strings.Trim(name, `"[]`))
+		return dateParts[name] || dateParts[strings.TrimSuffix(name, "s")] || strings.HasPrefix(name, "epoch") || strings.HasPrefix(name, "sql_tsi_")
+	case about("char", "binary"):
+		return strings.EqualFold(name, "max")
+	}
+	return about("convert", "week", "normalize", "xml", "identifier", "identity", "get_format")
 }
+
+var dateParts = newWordSet(`millennium millennia mil century centuries cent c decade dec year y yy yyy yyyy yr isoyear iso_year yearofweek yearofweekiso
+	quarter q qq qtr month m mm mon week w ww wk woy wy weekofyear isoweek iso_week isowk isoww week_iso weekiso weekofyeariso weekofyear_iso
+	day d dd dayofmonth dayofweek weekday dow dw dayofweekiso dayofweek_iso weekday_iso dow_iso dw_iso isodow dayofyear yearday doy dy date time datetime
+	hour h hh hr minute mi min n second s ss sec millisecond ms msec millisec msecond millisecon microsecond us usec mcs microsec usecond
+	nanosecond ns nsec nanosec nsecond timezone timezone_hour timezone_minute tzh tzm tzoffset tz`)
 
 // lambda reads the head of a lambda, if one is at the cursor, and brings its parameters into scope.
 func (p *parser) lambda() (params []string) {
@@ -105,7 +122,11 @@ func (p *parser) lambda() (params []string) {
 		if p.at(to).word != opColon {
 			return nil
 		}
-	case p.at(to).word != opArrow || p.at(to+1).Kind == String:
+	case p.at(to).word != opArrow:
+		return nil
+	case p.at(to+1).Kind == String:
+		// This is more often a look-up in JSON.
+		p.doubts++
 		return nil
 	case !p.isName(from) && (!p.opens(from, '(') || to > from+16):
 		return nil

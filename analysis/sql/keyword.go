@@ -145,7 +145,10 @@ func newWordSet(words string) wordSet {
 func (s wordSet) has(word string) bool { return s[strings.ToLower(word)] }
 
 // IsPseudoColumn reports whether some warehouse gives a name a meaning without its being in any table.
-func IsPseudoColumn(name string) bool { return pseudoColumns.has(name) }
+func IsPseudoColumn(name string) bool {
+	return pseudoColumns.has(name) || strings.Contains(name, "$")
+}
 
 var pseudoColumns = newWordSet(`user level rownum rowid ctid oid xmin xmax cmin cmax tableoid filename file_row_number file_index
-	_partitiontime _partitiondate _table_suffix _file_name _metadata _part _partition_id _path _file _table`)
+	_partitiontime _partitiondate _table_suffix _file_name _metadata _part _partition_id _path _file _table _dbt_max_partition
+	current_user_id current_aws_account current_namespace current_timezone nextval currval`)

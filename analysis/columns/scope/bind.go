@@ -107,6 +107,8 @@ type binder struct {
 	rules   rules
 	tables  Tables
 	want    want
+	// hasOtherNames tells that a name without a qualifier may be no column, but a variable or a word unknown to us.
+	hasOtherNames bool
 }
 
 // want is how much of a Binding is made. Each takes in those before it.
@@ -120,6 +122,7 @@ const (
 
 func bind(script *sql.Script, tables Tables, want want) *Binding {
 	b := &binder{script: script, dialect: script.Dialect, rules: rulesOf[script.Dialect.Name], tables: tables, want: want}
+	b.hasOtherNames = b.rules.otherNames || len(script.Statements) > 1
 	b.Result = open("there is no query")
 	for _, s := range script.Statements {
 		if s.Query != nil {

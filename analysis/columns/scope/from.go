@@ -103,7 +103,7 @@ func (b *binder) table(item *sql.Table, s *Scope) *Table {
 		if b.dialect.Quote == '`' {
 			last.Text = last.Text[strings.LastIndexByte(last.Text, '.')+1:]
 		}
-		if t.Title = last.Text; t.Name.Text == "" {
+		if t.Title = strings.TrimPrefix(last.Text, "__dbt__cte__"); t.Name.Text == "" {
 			t.Name = last
 		}
 	} else if t.Name.Text != "" {

@@ -16,6 +16,8 @@ type rules struct {
 	strictCase bool
 	// recursesUnasked tells that a CTE may read itself without RECURSIVE.
 	recursesUnasked bool
+	// otherNames tells that a bare name may be something that no table has and no select list defines.
+	otherNames bool
 	// valuesName is the pattern of the names of a VALUES list, which count from valuesFrom.
 	valuesName string
 	valuesFrom int
@@ -36,5 +38,6 @@ var rulesOf = map[string]rules{
 	"databricks": {valuesName: "col%d", valuesFrom: 1},
 	"trino":      {usingUnqualified: true, fullAliases: true},
 	"athena":     {usingUnqualified: true, fullAliases: true},
-	"clickhouse": {usingStays: true},
+	"clickhouse": {usingStays: true, otherNames: true},
+	"":           {otherNames: true},
 }

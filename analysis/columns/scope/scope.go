@@ -112,12 +112,13 @@ func (b *binder) ref(parts []sql.Name, s *Scope, place sql.Place, alias string) 
 			return b.found(c, parts[i+1:], t.List)
 		}
 		// The qualifier may as well be a column that has fields, or the alias of a table further out.
-		if i > 0 || !t.lacks(name.Text) || s.hasColumn(parts[0].Text) || s.hasTwin(t, name.Text) || isSystem(name) {
+		if i > 0 || !t.lacks(name.Text) || s.hasColumn(parts[0].Text) || s.hasTwin(t, name.Text) || sql.IsPseudoColumn(name.Text) {
 			return nil, nil
 		}
 		return nil, unknownColumn(name, []*Table{t})
 	}
-	name, absent := parts[0], !isSystem(parts[0]) && len(parts) < 3
+	name := parts[0]
+	absent := !b.hasOtherNames && len(parts) < 3 && !sql.IsPseudoColumn(name.Text) && !sql.IsPseudoColumn(parts[len(parts)-1].Text)
 	var searched []*Table
 	for in := s; in != nil; in = in.Parent {
 		output := in.findOutput(name.Text, in == s && place == sql.InSelect, alias)
@@ -198,11 +199,6 @@ func (b *binder) found(c *Column, parts []sql.Name, in *List) (*Column, *Fault) 
 	}
 	return c, &Fault{Span: name.Span, Name: name.Text, Stored: c.Name, Known: []*List{in},
 		Message: fmt.Sprintf("there is no column '%s': letter case counts in %s", stored, b.dialect.Title)}
-}
-
-// isSystem reports whether a name looks like one that a warehouse adds to a table and keeps out of its star.
-func isSystem(name sql.Name) bool {
-	return strings.Contains(name.Text, "$") || sql.IsPseudoColumn(name.Text)
 }
 
 // maxListed is how many tables a message names.
