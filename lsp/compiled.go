@@ -90,7 +90,7 @@ func executeCommand(r *request, p *protocol.ExecuteCommandParams) (any, error) {
 		var answer protocol.ShowDocumentResult
 		if r.showsDocuments {
 			// Without the focus, editors open it beside the template.
-			ask := &protocol.ShowDocumentParams{URI: uri.File(path)}
+			ask := &protocol.ShowDocumentParams{URI: uri.File(path), TakeFocus: new(false)}
 			err = r.server.call(r.server.ctx, protocol.MethodWindowShowDocument, ask, &answer)
 		}
 		if !answer.Success {

@@ -20,12 +20,14 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Helix serves window/showDocument without announcing it, and announces a watcher that sees only its own saves.
+	isHelix := p.ClientInfo.Name == "helix"
 	s.state = state{
-		client:   &p.Capabilities,
-		encoding: position.Negotiate(given(p.Capabilities.General).PositionEncodings),
-		roots:    initialRoots(p),
-		// Helix serves window/showDocument without announcing it.
-		showsDocuments: given(given(p.Capabilities.Window).ShowDocument).Support || p.ClientInfo.Name == "helix",
+		client:         &p.Capabilities,
+		encoding:       position.Negotiate(given(p.Capabilities.General).PositionEncodings),
+		roots:          initialRoots(p),
+		showsDocuments: given(given(p.Capabilities.Window).ShowDocument).Support || isHelix,
+		watchesFiles:   given(given(given(p.Capabilities.Workspace).DidChangeWatchedFiles).DynamicRegistration) && !isHelix,
 	}
 	s.state.settings = s.changedSettings(p.InitializationOptions)
 	s.workspace = workspace.New(workspace.Config{Roots: s.state.roots, Settings: s.state.workspaceSettings(), Environ: s.Environ})
@@ -72,7 +74,7 @@ func withFolders(roots []string, folders []protocol.WorkspaceFolder) []string {
 // initialized starts the first round, which loads the projects.
 func initialized(s *server, _ *struct{}) error {
 	s.change(func() {
-		if s.state.watchesFiles() {
+		if s.state.watchesFiles {
 			s.watch("workspace", protocol.Pattern("**/*"))
 		}
 	})

@@ -23,12 +23,12 @@ type request struct {
 
 // state is what the client has told the server. Its maps and lists are replaced, never changed.
 type state struct {
-	client         *protocol.ClientCapabilities
-	encoding       position.Encoding
-	settings       settings
-	roots          []string
-	buffers        map[string]buffer
-	showsDocuments bool
+	client                       *protocol.ClientCapabilities
+	encoding                     position.Encoding
+	settings                     settings
+	roots                        []string
+	buffers                      map[string]buffer
+	showsDocuments, watchesFiles bool
 	// edited is the path of the buffer that was opened or changed last.
 	edited string
 }

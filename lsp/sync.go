@@ -67,7 +67,7 @@ func (s *server) setBuffer(path string, b buffer) {
 func didSave(s *server, p *protocol.DidSaveTextDocumentParams) error {
 	s.change(func() {
 		changed := []string{pathOf(p.TextDocument.URI)}
-		if !s.state.watchesFiles() {
+		if !s.state.watchesFiles {
 			// Nothing else would tell of a branch switch or of `dbt deps`.
 			changed = append(changed, volumeOf(changed[0]))
 		}

@@ -83,12 +83,15 @@ func TestProjectAboveTheFolderIsWatched(t *testing.T) {
 }
 
 func TestSaveStandsInForAWatcher(t *testing.T) {
-	e := editortest.Start(t, "-- models/a.sql --\nselect * from {{ ref('b') }}\n", "")
-	e.Open("models/a.sql")
-	e.AwaitCodes("models/a.sql", "unknown-ref")
-	e.WriteFile("seeds/b.csv", "id\n1\n")
-	e.Notify("textDocument/didSave", e.Doc("models/a.sql"))
-	e.AwaitCodes("models/a.sql")
+	helix := `{"clientInfo": {"name": "helix"}, "capabilities": {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}}}}`
+	for _, client := range []string{"", helix} {
+		e := editortest.Start(t, "-- models/a.sql --\nselect * from {{ ref('b') }}\n", client)
+		e.Open("models/a.sql")
+		e.AwaitCodes("models/a.sql", "unknown-ref")
+		e.WriteFile("seeds/b.csv", "id\n1\n")
+		e.Notify("textDocument/didSave", e.Doc("models/a.sql"))
+		e.AwaitCodes("models/a.sql")
+	}
 }
 
 func TestWorkspaceFolders(t *testing.T) {

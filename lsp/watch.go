@@ -35,10 +35,6 @@ func isNoise(path string) bool {
 		strings.Contains(filepath.ToSlash(path), "/.git/")
 }
 
-func (s state) watchesFiles() bool {
-	return given(given(given(s.client.Workspace).DidChangeWatchedFiles).DynamicRegistration)
-}
-
 func (s *server) watch(id string, pattern protocol.GlobPattern) {
 	s.spawn(protocol.MethodClientRegisterCapability, func() error {
 		return s.call(s.ctx, protocol.MethodClientRegisterCapability, &protocol.RegistrationParams{Registrations: []protocol.Registration{{
@@ -51,7 +47,7 @@ func (s *server) watch(id string, pattern protocol.GlobPattern) {
 
 // watchOutside asks the client to watch what the projects read beyond the workspace's folders.
 func (r *request) watchOutside(watched map[string]bool) {
-	if !r.watchesFiles() || !given(r.client.Workspace.DidChangeWatchedFiles.RelativePatternSupport) {
+	if !r.watchesFiles || !given(r.client.Workspace.DidChangeWatchedFiles.RelativePatternSupport) {
 		return
 	}
 	watch := func(dir string, pattern protocol.Pattern) {
