@@ -50,6 +50,9 @@ func (t *Text) Itemf(format string, args ...any) {
 	}
 }
 
+// Own adds a paragraph of our own, whose only markup is code in backticks.
+func (t *Text) Own(markdown string) { t.add(markdown, strings.ReplaceAll(markdown, "`", "")) }
+
 // Paragraphs adds the user's own text, such as a description.
 func (t *Text) Paragraphs(text string) {
 	for _, paragraph := range blankLine.Split(text, -1) {

@@ -1,0 +1,128 @@
+package complete
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// maxItems bounds a list, so that its cost does not grow with the project.
+const maxItems = 200
+
+// rank orders items: by how well they match, then by how near they are, then by name or as they were offered.
+type rank struct {
+	match, distance, order int
+	name                   string
+}
+
+func (r rank) compare(o rank) int {
+	if order := cmp.Or(r.match-o.match, r.distance-o.distance, r.order-o.order); order != 0 {
+		return order
+	}
+	return strings.Compare(r.name, o.name)
+}
+
+// The distances of the things that compete in an expression. Models have their own, by folder.
+const (
+	expected = iota * 100
+	local
+	common
+	own
+	builtin
+	foreign
+	obscure
+)
+
+// ranking keeps the best items.
+type ranking struct {
+	items []Item
+	// worst is the rank that an item must beat, once some have been dropped.
+	worst *rank
+	// offered counts the items whose order matters.
+	offered int
+	// withheld tells that some items wait until a letter is typed.
+	withheld bool
+}
+
+// offer adds the item for a name if that matches and ranks high enough. Only then is it made.
+func (c *completion) offer(name string, distance int, item func() Item) {
+	c.offerRanked(rank{distance: distance, name: name}, item)
+}
+
+// offerNext is offer for items that keep their order, as parameters do.
+func (c *completion) offerNext(name string, distance int, item func() Item) {
+	c.offered++
+	c.offerRanked(rank{distance: distance, order: c.offered, name: name}, item)
+}
+
+func (c *completion) offerRanked(r rank, build func() Item) {
+	var matches bool
+	if r.match, matches = match(r.name, c.typed); !matches || c.worst != nil && r.compare(*c.worst) >= 0 {
+		return
+	}
+	item := build()
+	item.Label = cmp.Or(item.Label, r.name)
+	item.rank, item.Text, item.Filter = r, cmp.Or(item.Text, item.Label), cmp.Or(item.Filter, r.name)
+	if item.Span.End == 0 {
+		item.Span = c.span
+	}
+	if c.items = append(c.items, item); len(c.items) == 2*maxItems {
+		c.trim()
+	}
+}
+
+// trim puts the items in order, and keeps the best of each label up to the limit.
+func (r *ranking) trim() {
+	order := make([]*Item, len(r.items))
+	for i := range r.items {
+		order[i] = &r.items[i]
+	}
+	slices.SortStableFunc(order, func(a, b *Item) int { return a.rank.compare(b.rank) })
+	kept, seen := make([]Item, 0, len(order)), make(map[string]bool, maxItems)
+	for _, item := range order {
+		switch {
+		case seen[item.Label]:
+		case len(kept) == maxItems:
+			r.items, r.worst = kept, new(kept[maxItems-1].rank)
+			return
+		default:
+			kept, seen[item.Label] = append(kept, *item), true
+		}
+	}
+	r.items = kept
+}
+
+func (r *ranking) list() List {
+	r.trim()
+	return List{Items: r.items, Incomplete: r.worst != nil || r.withheld}
+}
+
+// match grades a name against typed text in lower case: the same, its start, the start of a later word,
+// any part of it, or its letters in order from the start of a word.
+func match(name, typed string) (grade int, ok bool) {
+	if typed == "" {
+		return 0, true
+	}
+	name = strings.ToLower(name)
+	switch at := strings.Index(name, typed); {
+	case name == typed:
+		return 0, true
+	case at == 0:
+		return 1, true
+	case at > 0 && startsWord(name, at):
+		return 2, true
+	case at > 0:
+		return 3, true
+	}
+	next := 0
+	for i := 0; i < len(name) && next < len(typed); i++ {
+		if name[i] == typed[next] && (next > 0 || startsWord(name, i)) {
+			next++
+		}
+	}
+	return 4, next == len(typed)
+}
+
+func startsWord(name string, at int) bool {
+	return at == 0 || strings.IndexByte("_./-+ ", name[at-1]) >= 0
+}
