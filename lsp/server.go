@@ -139,7 +139,12 @@ func (s *server) answer(messageCtx context.Context, message *jsonrpc2.Request) (
 		defer s.mu.Unlock()
 		delete(s.cancels, id)
 	}()
-	defer s.requests.begin()()
+	// The message's context ends when the answer has been written, which is after this function returns.
+	answered, done := messageCtx.Done(), s.requests.begin()
+	go func() {
+		<-answered
+		done()
+	}()
 
 	jsonrpc2.Async(messageCtx)
 	err = s.contain(message.Method(), func() error {
