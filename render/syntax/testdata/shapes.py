@@ -4,7 +4,7 @@ import json
 import sys
 
 from dbt_common.clients.jinja import get_environment
-from jinja2 import TemplateSyntaxError, nodes
+from jinja2 import nodes
 
 environment = get_environment()
 ORDER = {
@@ -54,7 +54,7 @@ def shape(template):
     out = []
     try:
         walk(environment.parse(template), out)
-    except TemplateSyntaxError:
+    except Exception:  # dbt's own tags raise errors of their own
         return None
     return out
 
