@@ -24,7 +24,17 @@ func TestColumnsFollowAnUnsavedEdit(t *testing.T) {
 	if text := hover.Contents.(*protocol.MarkupContent).Value; !strings.Contains(text, "up.sql:1") {
 		t.Errorf("got %q", text)
 	}
+	var places []struct {
+		URI string `json:"uri"`
+	}
+	if err := e.Call("textDocument/definition", e.At("models/down.sql", "cost"), &places); err != nil || len(places) != 1 || places[0].URI != e.URI("models/up.sql") {
+		t.Errorf("got %v, %v", places, err)
+	}
 	e.Replace("models/up.sql", "cost", "price")
+	list := editortest.Ask[protocol.CompletionList](e, "textDocument/completion", e.At("models/down.sql", "cost"))
+	if len(list.Items) != 2 || list.Items[0].Label != "id" || list.Items[1].Label != "price" {
+		t.Errorf("got %+v", list.Items)
+	}
 	if found := e.AwaitCodes("models/down.sql", "unknown-column")[0]; found.Range != e.Range("models/down.sql", "cost") {
 		t.Errorf("got %+v", found)
 	}

@@ -76,7 +76,7 @@ func callOf(f *sourcemap.Frame) *sourcemap.Frame {
 // picksType is true of the guess by which dbt_utils picks the wider of two types. No name depends on it.
 func picksType(g eval.Guess) bool {
 	call := callOf(g.Frame)
-	return call != nil && strings.HasSuffix(call.Name, "union_relations") && strings.Contains(g.At.Text(), "string_size()")
+	return call != nil && strings.HasSuffix(call.Name, "union_relations") && strings.Contains(g.At.Text(), "is_string()")
 }
 
 var sideEffect = regexp.MustCompile(`\{%[-+]?\s*(set|do|break|continue)\b|\.(append|extend|update|pop|remove)\(`)

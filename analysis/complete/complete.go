@@ -1,7 +1,7 @@
 // Package complete offers what can be typed at a cursor, in templates and in dbt's YAML.
 //
 // It writes a made-up name at the cursor and looks at the part that this name has in the tree.
-// No model is parsed for a list: what needs that waits for Resolve.
+// No model is parsed for a list, but for one of columns: what needs that waits for Resolve.
 package complete
 
 import (
@@ -89,6 +89,10 @@ func At(v workspace.View, path string, offset int) List {
 		c.inString(n)
 	default:
 		c.inCode()
+		return c.list()
+	}
+	if _, inSQL := c.Up(0).(*syntax.Data); inSQL || len(c.items) == 0 {
+		c.columns(path)
 	}
 	return c.list()
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"dbtls/analysis/columns/assist"
 	"dbtls/analysis/symbol"
 	"dbtls/analysis/usage"
 	"dbtls/analysis/workspace"
@@ -24,6 +25,7 @@ var definers = []func(*cursor) []Link{
 	(*cursor).toMeaning,
 	(*cursor).toListedNode,
 	(*cursor).toContextKey,
+	(*cursor).toColumn,
 }
 
 // Definition returns where the thing at an offset is defined. From a definition, it leads on to the YAML that describes it.
@@ -46,6 +48,13 @@ func (c *cursor) linksTo(places ...source.Location) (links []Link) {
 		}
 	}
 	return links
+}
+
+func (c *cursor) toColumn() []Link {
+	if from, at := assist.Definition(c.View, c.From.File.Path, c.offset); at.File != nil {
+		return []Link{{from, at}}
+	}
+	return nil
 }
 
 // toProperties leads from a node or macro to its YAML entry.

@@ -404,7 +404,7 @@ func (p *parser) inList() bool {
 	return true
 }
 
-// typeName reads a type, and returns it as it is written.
+// typeName reads a type, and returns it as it is written, or nothing if a placeholder is part of it.
 func (p *parser) typeName() string {
 	from := p.i
 	if !p.isName(p.i) || p.endsOperand(p.i) {
@@ -424,6 +424,8 @@ func (p *parser) typeName() string {
 			}
 		case p.kind() == Operator && p.text(p.i)[0] == '<' && p.spells(p.i-1, "array", "struct", "map", "range"):
 			p.angles()
+		case p.opaqueIn(from, p.i):
+			return ""
 		default:
 			s := p.span(from, p.i)
 			return p.Text[s.Start:s.End]

@@ -125,7 +125,7 @@ func TestDefinition(t *testing.T) {
 				head, body = "-- models/m.sql", text
 			}
 			f, got := at(t, head+" --\n"+strings.ReplaceAll(body, "\n", lineEnd)), ""
-			for _, l := range assist.Definition(f.View(), f.Cursor.Path, f.Cursor.Offset) {
+			if _, l := assist.Definition(f.View(), f.Cursor.Path, f.Cursor.Offset); l.File != nil {
 				line, _ := l.File.Position(l.Start)
 				got += fmt.Sprintf("%s:%d %s", f.Rel(l.File.Path), line, l.Text())
 			}

@@ -11,14 +11,14 @@ import (
 	"dbtls/render/source"
 )
 
-// Definition returns the template text that made the column at a cursor, or that names the CTE or alias there.
-func Definition(v workspace.View, path string, offset int) []source.Location {
-	var at source.Location
-	if c, _, ok := declaredAt(v, path, offset); ok {
-		at = follow(v, nil, c).at
-	} else if u, ok := useAt(v, path, offset); !ok {
-		return nil
-	} else if u.Table != nil {
+// Definition returns the name at a cursor, and the template text that made that column or that names
+// that CTE or alias. The place has no file if there is none.
+func Definition(v workspace.View, path string, offset int) (from source.Span, at source.Location) {
+	if c, span, ok := declaredAt(v, path, offset); ok {
+		return span, follow(v, nil, c).at
+	}
+	u, _ := useAt(v, path, offset)
+	if u.Table != nil {
 		name := u.Table.Name.Span
 		if name == u.Span && u.Table.CTE != nil {
 			name = u.Table.CTE.Name.Span
@@ -31,10 +31,7 @@ func Definition(v workspace.View, path string, offset int) []source.Location {
 		}
 		at = follow(v, u.in, c).at
 	}
-	if at.File == nil {
-		return nil
-	}
-	return []source.Location{at}
+	return u.template, at
 }
 
 // trail is what lies upstream of a column.
