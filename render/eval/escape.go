@@ -125,10 +125,19 @@ func escapingFilter(name string, plain filters.Filter) filters.Filter {
 			if err != nil || value.IsUnknown(in) || value.Unpack(name, args, "d?", &separator, "attribute?", &attribute) != nil {
 				return plain(t, in, args)
 			}
-			if attribute == nil && !value.IsUnknown(separator) && (isMarkup(separator) || slices.ContainsFunc(items, isMarkup)) {
+			if attribute != nil && attribute != value.None {
+				named := []value.Named{{Name: "attribute", Value: attribute}}
+				if in, err = filters.Lookup("map")(t, value.NewList(items...), value.Args{Named: named}); err == nil {
+					items, err = value.Elements(t, in)
+				}
+				if err != nil {
+					return nil, err
+				}
+			}
+			if !value.IsUnknown(separator) && (isMarkup(separator) || slices.ContainsFunc(items, isMarkup)) {
 				return joinEscaped(t, separator, items)
 			}
-			return plain(t, value.NewList(items...), args)
+			return plain(t, value.NewList(items...), value.Args{Positional: []value.Value{separator}})
 		}
 	case "replace":
 		return func(t value.Thread, in value.Value, args value.Args) (value.Value, error) {

@@ -314,7 +314,7 @@ func (c *compiler) logical(e *syntax.Logical) expr {
 
 func (c *compiler) concat(e *syntax.Concat) expr {
 	code, at, escapes := c.exprs(e.Parts), c.at(e.Span), never
-	if !c.escape.computed {
+	if c.escape.setting != nil && !c.escape.computed && !isConstant(e, true) {
 		escapes = c.escapes()
 	}
 	return func(a *activation) (value.Value, error) {

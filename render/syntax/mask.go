@@ -87,7 +87,7 @@ contents:
 		case punctuation:
 			m.add(c, i)
 		case opener:
-			if closer != "" && opensTag(text, i) {
+			if closer != "" && opensTag(text, i) && !opensTwoDicts(text[i:]) {
 				break contents
 			}
 			m.brackets = append(m.brackets, closerOf(c))
@@ -122,6 +122,12 @@ contents:
 	}
 	m.fill("}}")
 	return s
+}
+
+// opensTwoDicts reports whether a {{ within a tag starts a dict whose first key starts with a dict.
+func opensTwoDicts(text string) bool {
+	end := 2 + strings.IndexAny(text[2:], "{}")
+	return text[1] == '{' && text[end] == '}' && byteAt(text, end+1) != '}' && strings.Contains(text[:end], ":")
 }
 
 // closerAt returns the closing delimiter that starts at i, with or without a sign, or "".
