@@ -7,6 +7,7 @@ import (
 	"dbtls/analysis/symbol"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
+	"dbtls/render/syntax"
 	"dbtls/render/value"
 )
 
@@ -14,6 +15,57 @@ const (
 	maxColumns    = 30
 	maxValueBytes = 300
 )
+
+// Name describes the name at a cursor. The text is empty if there is none, or nothing to say of it.
+func Name(v workspace.View, c *symbol.Cursor) (t prose.Text) {
+	o := c.Name
+	if o == nil {
+		return t
+	}
+	m := symbol.Resolve(v, c.Document, o)
+	switch {
+	case o.Kind == symbol.Argument && o.Owner == "config" && o.Local == nil:
+		return Terms(glossary.Find(o.Name, ConfigGroups(v, c)...))
+	case o.Kind == symbol.Argument:
+		return parameterOf(Macro(v, c.Document, symbol.Callee(v, c.Document, o)), o.Name)
+	case m.Kind == symbol.Variable && m.Local.Binder == symbol.ByParameter && c.Document.Project != nil && m.Local.Def != nil:
+		if definition := c.Index.At(m.Local.Def.NameSpan.Start); definition != nil {
+			if s := Macro(v, c.Document, symbol.Resolve(v, c.Document, definition)); s != nil && s.Index(-1, o.Name) >= 0 {
+				return s.Parameters[s.Index(-1, o.Name)].Doc()
+			}
+		}
+	}
+	if t = Meaning(v, c.Document, m); t.IsEmpty() {
+		if e, ok := c.Up(0).(syntax.Expr); ok {
+			t = Terms(TermsOf(v, c, e))
+			t.Append(fieldValue(v, c, e))
+		}
+	}
+	return t
+}
+
+func parameterOf(s *Signature, name string) (t prose.Text) {
+	if s != nil {
+		if i := s.Index(-1, name); i >= 0 {
+			t.Linef("%s · parameter of %s", prose.Code(s.Parameters[i].String()), s.Name)
+			t.Append(s.Parameters[i].Doc())
+		}
+	}
+	return t
+}
+
+// fieldValue gives the value of a field of `target`, which holds no secrets.
+func fieldValue(v workspace.View, c *symbol.Cursor, e syntax.Expr) (t prose.Text) {
+	if attr, ok := e.(*syntax.Attr); ok && ShapeOf(v, c, attr.X).Group == "target" {
+		config := c.Document.Project.Config
+		if field := config.Target.GetStr(attr.Name); field != nil && config.StandIn {
+			t.Linef("It is %s on the stand-in target.", Value(field))
+		} else if field != nil {
+			t.Linef("It is %s on the target %s.", Value(field), config.TargetName)
+		}
+	}
+	return t
+}
 
 // Meaning describes what a name in a document stands for. The text is empty for a variable, whose values
 // only a render knows, and for a built-in, which Terms describes.

@@ -6,9 +6,12 @@ import (
 	"strings"
 
 	"dbtls/analysis/glossary"
+	"dbtls/analysis/prose"
 	"dbtls/analysis/symbol"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
+	"dbtls/render/plain"
+	"dbtls/render/pyyaml"
 	"dbtls/render/syntax"
 	"dbtls/render/value"
 )
@@ -184,6 +187,11 @@ func (x *inference) name(e *syntax.Name) Shape {
 	default:
 		return x.shape(local.Value)
 	}
+	if x.Document.Project == nil {
+		if s := Context(x.view, x.Document).member(e.Name); s.Group != "" {
+			return s
+		}
+	}
 	s := ofTerms(x.terms(e), false)
 	if s.Group == "target" {
 		s.Fields = ofValue(x.Document.Project.Config.Target).Fields
@@ -227,6 +235,33 @@ func (x *inference) result(e *syntax.Call) Shape {
 		}
 	}
 	return ofTerms(x.terms(e.Fn), true)
+}
+
+// Context is the shape of the values that a plain template is given.
+func Context(v workspace.View, d *workspace.Document) Shape {
+	return Shape{Fields: ofKeys(v.Plain(d.File.Path), nil)}
+}
+
+// ofKeys returns the keys below a path of the context. Where there are several items, they are those of any.
+func ofKeys(setup *plain.Setup, path []string) (fields []Field) {
+	seen := map[string]bool{}
+	for _, key := range setup.Keys(path...) {
+		if seen[key.Name] {
+			continue
+		}
+		seen[key.Name] = true
+		fields = append(fields, Field{key.Name, prose.OneLine(key.Value.Text(), maxDefaultBytes), func() Shape {
+			below := Shape{Group: "dict", Fields: ofKeys(setup, append(slices.Clip(path), key.Name))}
+			switch {
+			case key.Value != nil && key.Value.Kind == pyyaml.Sequence && below.Fields != nil:
+				return Shape{Group: "list", item: func() Shape { return below }}
+			case below.Fields != nil:
+				return below
+			}
+			return ofValue(key.Value.ToValue())
+		}})
+	}
+	return fields
 }
 
 // ofTerms is the shape of a built-in, or of what it returns.
