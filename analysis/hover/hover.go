@@ -2,13 +2,13 @@
 package hover
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
 	"dbtls/analysis/columns/assist"
 	"dbtls/analysis/preview"
 	"dbtls/analysis/prose"
+	"dbtls/analysis/symbol"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/eval"
@@ -28,19 +28,19 @@ func At(v workspace.View, path string, offset int) *Hover {
 	if d == nil {
 		return nil
 	}
-	if d.Template == nil {
-		return columnAt(v, path, offset)
-	}
-	c := &cursor{view: v, document: d, offset: offset, path: syntax.PathAt(d.Template, offset)}
+	c := &cursor{Cursor: symbol.CursorAt(d, offset), view: v}
 	c.preview = sync.OnceValue(func() *preview.Preview { return preview.Of(v, path, offset, preview.Options{}) })
-	c.statement = preview.StatementAt(c.path, offset)
+	if d.Template != nil {
+		c.statement = preview.StatementAt(syntax.PathAt(d.Template, offset), offset)
+	}
 	if _, isData := c.statement.(*syntax.Data); isData {
-		if c.describeKeyword(); c.Text.IsEmpty() {
-			return columnAt(v, path, offset)
-		}
-	} else if c.statement != nil && !c.describeRef() && !c.describeConfig() {
+		c.describeKeyword()
+	} else if !c.describeRef() && !c.describeConfig() {
 		c.describeName()
 		c.describeOutput()
+	}
+	if c.Text.IsEmpty() {
+		c.Span, c.Text = assist.Hover(v, path, offset)
 	}
 	if c.Text.IsEmpty() {
 		return nil
@@ -48,20 +48,12 @@ func At(v workspace.View, path string, offset int) *Hover {
 	return &c.Hover
 }
 
-func columnAt(v workspace.View, path string, offset int) *Hover {
-	if span, text := assist.Hover(v, path, offset); !text.IsEmpty() {
-		return &Hover{span, text}
-	}
-	return nil
-}
-
 // cursor is a hover in the making.
 type cursor struct {
 	Hover
-	view      workspace.View
-	document  *workspace.Document
-	offset    int
-	path      []syntax.Node
+	*symbol.Cursor
+	view workspace.View
+	// statement is nil in a comment, and in YAML.
 	statement syntax.Stmt
 	// preview may give nil.
 	preview func() *preview.Preview
@@ -89,39 +81,28 @@ func (c *cursor) log() *eval.Log {
 	return &eval.Log{}
 }
 
-// callOf returns the innermost call of one of dbt's functions that the cursor is in, or nil.
-func (c *cursor) callOf(names ...string) *syntax.Call {
-	for _, n := range slices.Backward(c.path) {
-		if call, ok := n.(*syntax.Call); ok && c.document.Project != nil && slices.Contains(names, syntax.DottedName(call.Fn)) {
-			return call
-		}
-	}
-	return nil
-}
-
+// describeConfig shows the whole model for a config() call, except on the names within it.
 func (c *cursor) describeConfig() bool {
-	call := c.callOf("config")
-	if call == nil || c.document.Role != dbt.NodeFile || !call.Fn.Extent().Touches(c.offset) && c.describeName() {
-		return !c.Text.IsEmpty()
+	output, _ := c.statement.(*syntax.Output)
+	if output == nil || c.Document.Role != dbt.NodeFile {
+		return false
 	}
-	c.describeWhole(call.Fn.Extent())
-	if !c.Span.Touches(c.offset) {
-		c.Span = call.Span
+	call, _ := output.Value.(*syntax.Call)
+	if call == nil || syntax.DottedName(call.Fn) != "config" {
+		return false
+	}
+	if !call.Fn.Extent().Touches(c.Offset) {
+		c.describeName()
+	}
+	if c.Text.IsEmpty() {
+		c.describeWhole(output.Span)
 	}
 	return true
 }
 
 func (c *cursor) describeKeyword() {
-	text, isLetter := c.document.File.Text, func(b byte) bool {
-		return b == '_' || b > 127 || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
-	}
-	word := source.Span{Start: c.offset, End: c.offset}
-	for word.Start > 0 && isLetter(text[word.Start-1]) {
-		word.Start--
-	}
-	for word.End < len(text) && isLetter(text[word.End]) {
-		word.End++
-	}
+	text := c.Document.File.Text
+	word := symbol.WordAt(text, c.Offset)
 	if keyword := strings.ToLower(text[word.Start:word.End]); keyword == "select" || keyword == "with" {
 		c.describeWhole(word)
 	}

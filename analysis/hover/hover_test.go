@@ -68,9 +68,6 @@ func hoverAt(t *testing.T, f *fixture.Fixture, name, mark string) string {
 
 // everyPrefix hovers at each offset of a file, and at the end of each half-typed form of it.
 func everyPrefix(t *testing.T, f *fixture.Fixture, path, text string) {
-	if filepath.Ext(path) != ".sql" {
-		return
-	}
 	defer f.Workspace.Close(path)
 	for offset := range len(text) + 1 {
 		for _, buffer := range []string{text, text[:offset]} {

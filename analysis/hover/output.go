@@ -26,7 +26,10 @@ const (
 
 // describeOutput adds what the statement at the cursor printed, each time that it ran.
 func (c *cursor) describeOutput() {
-	at := c.document.File.At(c.statement.Extent())
+	if c.statement == nil {
+		return
+	}
+	at := c.Document.File.At(c.statement.Extent())
 	var runs []run
 	switch s := c.statement.(type) {
 	case *syntax.Output:
@@ -42,14 +45,14 @@ func (c *cursor) describeOutput() {
 			}
 		}
 	case *syntax.Macro:
-		if c.document.Role != dbt.DocsFile {
+		if c.Document.Role != dbt.DocsFile {
 			c.describeWhole(c.tag())
 		}
 		return
 	case *syntax.SetBlock:
 		if name, ok := s.Target.(*syntax.Name); ok && c.Text.IsEmpty() {
 			c.about(c.tag())
-			c.describeVariable(name)
+			c.addValues(name.Name, name.Span)
 		}
 		return
 	default:
@@ -67,7 +70,7 @@ func (c *cursor) describeOutput() {
 		c.Text.Linef("No SQL to show: %s", p.Errors[0].Message)
 		return
 	}
-	if c.document.Role == dbt.MacroFile {
+	if c.Document.Role == dbt.MacroFile {
 		c.Text.Linef("In %s, this prints:", p.Title)
 	} else if !c.Text.IsEmpty() {
 		c.Text.Linef("This prints:")
@@ -88,7 +91,7 @@ func isBlank(runs []run) bool {
 // tag returns the statement's tag at the cursor.
 func (c *cursor) tag() source.Span {
 	tags := c.statement.Tags()
-	return tags[slices.IndexFunc(tags, func(t syntax.Tag) bool { return t.Touches(c.offset) })].Span
+	return tags[slices.IndexFunc(tags, func(t syntax.Tag) bool { return t.Touches(c.Offset) })].Span
 }
 
 func (c *cursor) addRuns(runs []run) {

@@ -3,41 +3,37 @@ package hover
 import (
 	"slices"
 
+	"dbtls/analysis/describe"
 	"dbtls/analysis/preview"
 	"dbtls/analysis/prose"
+	"dbtls/analysis/symbol"
 	"dbtls/render/dbt"
-	"dbtls/render/source"
-	"dbtls/render/syntax"
-	"dbtls/render/value"
 )
 
-const (
-	// maxDetailed is how many targets of one ref get more than a line.
-	maxDetailed = 3
-	maxColumns  = 30
-)
+// maxDetailed is how many targets of one ref get more than a line.
+const maxDetailed = 3
 
 // describeRef describes every node or source that the ref at the cursor reaches.
 func (c *cursor) describeRef() bool {
-	call := c.callOf("ref", "source", "function")
-	if call == nil {
+	call := c.Index.Around(c.Offset)
+	if call == nil || c.Document.Project == nil || !slices.Contains([]symbol.Kind{symbol.Node, symbol.Table, symbol.Function}, call.Kind) {
 		return false
 	}
 	refs := c.reachedBy(call)
-	if len(refs) == 0 {
-		return false
-	}
-	c.about(call.Span)
-	r := c.view.Reader
 	for i, ref := range refs[:min(len(refs), maxRuns)] {
+		c.about(call.Whole)
 		switch n, s := ref.Node, ref.Source; {
+		case s != nil && i < maxDetailed:
+			c.Text.Append(describe.Meaning(c.view, c.Document, symbol.Meaning{Kind: symbol.Table, Source: s}))
 		case s != nil:
-			c.Text.Linef("%s · source · %s", prose.Strong(s.SourceName+"."+s.Name), prose.Code(value.Str(s.Relation(r))))
-			if i < maxDetailed {
-				c.addProperties(s.Description(r), s.Columns(r))
+			c.Text.Append(describe.Table(c.view, s))
+		case n != nil && i < maxDetailed:
+			c.Text.Append(describe.Meaning(c.view, c.Document, symbol.Meaning{Kind: symbol.Node, Node: n}))
+			if p := preview.Of(c.view, n.Path, 0, preview.Options{Subject: n.ID}); p != nil {
+				c.addSQL(p)
 			}
 		case n != nil:
-			c.describeNode(n, i < maxDetailed)
+			c.Text.Append(describe.Node(c.view, n))
 		default:
 			c.Text.Linef("%s was not found.", prose.Code(ref.String()))
 		}
@@ -45,12 +41,15 @@ func (c *cursor) describeRef() bool {
 	if len(refs) > maxRuns {
 		c.Text.Linef("And %d more.", len(refs)-maxRuns)
 	}
-	return true
+	return len(refs) > 0
 }
 
-// reachedBy returns each target of a call once. Where the render did not come, plain names still tell.
-func (c *cursor) reachedBy(call *syntax.Call) (refs []dbt.Ref) {
-	at, seen := c.document.File.At(call.Span), map[dbt.Target]bool{}
+// reachedBy returns each target of a call once. Only a render knows those of a computed name.
+func (c *cursor) reachedBy(call *symbol.Occurrence) (refs []dbt.Ref) {
+	if m := symbol.Resolve(c.view, c.Document, call); m.Kind != symbol.Nothing {
+		return []dbt.Ref{{Node: m.Node, Source: m.Source}}
+	}
+	at, seen := c.Document.File.At(call.Whole), map[dbt.Target]bool{}
 	if r := c.render(); r != nil && r.Node != nil {
 		for _, ref := range slices.Concat(r.Reads.Refs, r.Node.Parents(c.view.Reader)) {
 			if ref.At == at && !seen[ref.Target] {
@@ -58,78 +57,5 @@ func (c *cursor) reachedBy(call *syntax.Call) (refs []dbt.Ref) {
 			}
 		}
 	}
-	if len(refs) > 0 {
-		return refs
-	}
-	var names []string
-	for _, arg := range call.Args {
-		name, ok := arg.Value.(*syntax.String)
-		if !ok || arg.Name != "" {
-			return nil
-		}
-		names = append(names, name.Value)
-	}
-	var ref dbt.Ref
-	project, from := c.document.Project, c.document.Package.Name
-	switch function := syntax.DottedName(call.Fn); {
-	case function == "source" && len(names) == 2:
-		ref.Source, _ = project.ResolveSource(c.view.Reader, from, names[0], names[1])
-	case function == "ref" && len(names) == 2:
-		ref.Node, _ = project.Resolve(c.view.Reader, from, names[0], names[1], "")
-	case function == "ref" && len(names) == 1:
-		ref.Node, _ = project.Resolve(c.view.Reader, from, "", names[0], "")
-	}
-	if ref.ID() == "" {
-		return nil
-	}
-	return []dbt.Ref{ref}
-}
-
-func (c *cursor) describeNode(n *dbt.Node, detailed bool) {
-	r := c.view.Reader
-	parsed, kind := n.Parsed(r), n.Kind
-	if n.Kind == dbt.Model {
-		kind = parsed.Materialized
-	}
-	if !parsed.Enabled {
-		kind += ", disabled"
-	}
-	if parsed.Ephemeral() {
-		c.Text.Linef("%s · %s · compiled into a CTE", prose.Strong(n.Label()), kind)
-	} else {
-		c.Text.Linef("%s · %s · %s", prose.Strong(n.Label()), kind, prose.Code(value.Str(parsed.Relation)))
-	}
-	if !detailed {
-		return
-	}
-	c.addProperties(n.Description(r), n.Columns(r))
-	if p := preview.Of(c.view, n.Path, 0, preview.Options{Subject: n.ID}); p != nil {
-		c.addSQL(p)
-	}
-}
-
-func (c *cursor) addProperties(description string, columns []dbt.Column) {
-	c.Text.Paragraphs(description)
-	for _, column := range columns[:min(len(columns), maxColumns)] {
-		c.addMember(column.Name, column.Type, column.Description)
-	}
-	if len(columns) > maxColumns {
-		c.Text.Itemf("and %d more columns", len(columns)-maxColumns)
-	}
-}
-
-// addMember lists a column or an argument.
-func (c *cursor) addMember(name, kind, description string) {
-	if kind != "" {
-		kind = " " + kind
-	}
-	if description != "" {
-		description = ": " + prose.OneLine(description, 160)
-	}
-	c.Text.Itemf("%s%s%s", prose.Code(name), kind, description)
-}
-
-func lineOf(at source.Location) int {
-	line, _ := at.File.Position(at.Start)
-	return line
+	return refs
 }

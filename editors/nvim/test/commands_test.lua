@@ -9,7 +9,7 @@ vim.fn.writefile({
 vim.fn.writefile({
   "{{ config(materialized='incremental') }}",
   "select '{{ target.name }}' as t, {{ var('n', 1) }} as n from {{ ref('sales_all_years') }}",
-  '{% if is_incremental() %}where late{% endif %}',
+  '{% if is_incremental() %}where true{% endif %}',
   "{% if var('more', false) %}union all{% endif %}",
 }, arg[1] .. '/models/switches.sql')
 
@@ -22,14 +22,14 @@ await([[vim.deep_equal(vim.fn.getcompletion('Dbtls re', 'cmdline'), { 'refresh',
 await([[vim.deep_equal(vim.fn.getcompletion('Dbtls target p', 'cmdline'), { 'prod' })]])
 
 type(':nmap <lt>F2> <lt>Plug>(dbtls-preview)<CR><F2>')
-await([[shows("select 'dev' as t, 1 as n") and not shows('where late')]])
+await([[shows("select 'dev' as t, 1 as n") and not shows('where true')]])
 type(':Dbtls target prod<CR>')
 await([[shows("'prod'") and require('dbtls').status() == 'shop · prod']])
 type(':Dbtls incremental<CR>')
-await([[shows('where late') and heading():find('incremental')]])
+await([[shows('where true') and heading():find('incremental')]])
 type(':Dbtls switch<CR>')
 await([[picker and picker('first build')]])
-await([[not shows('where late')]])
+await([[not shows('where true')]])
 type(':Dbtls vars {n: 42}<CR>')
 await([[shows('42 as n')]])
 type(':Dbtls copy a<CR>')
