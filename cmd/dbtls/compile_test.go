@@ -2,6 +2,8 @@ package main
 
 import (
 	"bytes"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -72,5 +74,36 @@ func TestCompileGivesTheTokensOfDbt(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestFilesAsPeopleSaveThemCompileTheSame(t *testing.T) {
+	compile := func(save func(string) string) string {
+		dir := filepath.Join(t.TempDir(), "flotte é 東京")
+		if err := os.CopyFS(dir, os.DirFS("testdata/fleet")); err != nil {
+			t.Fatal(err)
+		}
+		if err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			data, err := os.ReadFile(path)
+			return errors.Join(err, os.WriteFile(path, []byte(save(string(data))), 0o644))
+		}); err != nil {
+			t.Fatal(err)
+		}
+		var out bytes.Buffer
+		root := rootCommand()
+		root.SetArgs([]string{"compile", "--format", "json", "--project-dir", dir})
+		root.SetOut(&out)
+		if err := root.ExecuteContext(t.Context()); err != nil {
+			t.Error(err)
+		}
+		return out.String()
+	}
+	clean := compile(func(text string) string { return text })
+	windows := compile(func(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") })
+	if diff := cmp.Diff(clean, windows); diff != "" || !strings.Contains(clean, "model.fleet.all_refs") {
+		t.Errorf("(-clean +BOM and CRLF):\n%s", diff)
 	}
 }

@@ -113,6 +113,10 @@ func (n *Node) compileOwn(r *snapshot.Reader, request *Request) *Compiled {
 	if parsed.SurelyEnabled() && !c.disabled && err == nil {
 		res.Problems = append(res.Problems, c.problemsOfSkippedRefs()...)
 	}
+	if len(res.Problems) > 0 && len(res.Notes) == 0 && res.Failure() == nil {
+		first := res.Problems[0]
+		res.Note(result.Note{At: first.At, Frame: first.Frame, Reason: first.Message})
+	}
 	if c.reads.Command && request.Command == "" && res.Exact() {
 		c.noteOtherCommands(res)
 	}
