@@ -41,12 +41,7 @@ const maxFaults, maxTrials = 200, 16
 
 // readOutput finds the faults in a render's SQL.
 func (c *checker) readOutput(text sourcemap.Text, dialect string) *output {
-	o := &output{checker: c, text: text}
-	for _, s := range text.Segments {
-		if s.Kind == sourcemap.Placeholder {
-			o.unknown = append(o.unknown, s.Span)
-		}
-	}
+	o := &output{checker: c, text: text, unknown: sql.Placeholders(text)}
 	o.script = sql.Parse(text.String, sql.DialectFor(dialect), o.unknown)
 	o.findGlued()
 	o.findInComments()
@@ -54,24 +49,10 @@ func (c *checker) readOutput(text sourcemap.Text, dialect string) *output {
 	o.findCurlies()
 	structure := o.script
 	if len(o.garbled) > 0 {
-		structure = sql.Parse(text.String, o.script.Dialect, merged(slices.Concat(o.unknown, o.garbled)))
+		structure = sql.Parse(text.String, o.script.Dialect, slices.Concat(o.unknown, o.garbled))
 	}
 	o.findStructural(structure)
 	return o
-}
-
-// merged sorts spans, and joins those that overlap.
-func merged(spans []source.Span) []source.Span {
-	slices.SortFunc(spans, func(a, b source.Span) int { return a.Start - b.Start })
-	joined := spans[:0]
-	for _, s := range spans {
-		if n := len(joined); n > 0 && s.Start <= joined[n-1].End {
-			joined[n-1].End = max(joined[n-1].End, s.End)
-		} else {
-			joined = append(joined, s)
-		}
-	}
-	return joined
 }
 
 // add records a fault, unless an earlier iteration has. Finish words it and proposes its repairs.

@@ -1,7 +1,6 @@
 package columns
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,7 +18,7 @@ const guessed = "the template branches or loops on what is not known until dbt r
 
 // Parse parses rendered text, whose placeholders may stand for anything.
 func Parse(text sourcemap.Text, d *sql.Dialect) *sql.Script {
-	return sql.Parse(text.String, d, placeholders(text))
+	return sql.Parse(text.String, d, sql.Placeholders(text))
 }
 
 // ParseCertain is Parse with all that a render printed on a guess taken as a placeholder too.
@@ -28,42 +27,20 @@ func ParseCertain(res *result.Result, d *sql.Dialect) (script *sql.Script, doubt
 	if res.Err != nil {
 		return Parse(res.Own, d), "the template has an error"
 	}
-	spans := placeholders(res.Own)
+	spans := sql.Placeholders(res.Own)
 	local := map[source.Location]bool{}
 	for _, g := range res.Log.Guesses {
 		if picksType(g) {
 			continue
 		}
-		if !local[g.At] {
-			local[g.At] = callOf(g.Frame) != nil || !setsVariables(g.At)
-		}
-		if !g.Placed || !local[g.At] || strings.TrimSpace(res.Own.String[min(g.Output.Start, len(res.Own.String)):min(g.Output.End, len(res.Own.String))]) == "" {
+		// A guess that printed nothing here may show anywhere later, by way of a variable.
+		local[g.At] = local[g.At] || callOf(g.Frame) != nil || !setsVariables(g.At)
+		if !g.Placed || !local[g.At] || g.Output.End > len(res.Own.String) || strings.TrimSpace(res.Own.String[g.Output.Start:g.Output.End]) == "" {
 			return Parse(res.Own, d), guessed
 		}
 		spans = append(spans, g.Output)
 	}
-	return sql.Parse(res.Own.String, d, disjoint(spans)), ""
-}
-
-func placeholders(text sourcemap.Text) (spans []source.Span) {
-	for _, s := range text.Segments {
-		if s.Kind == sourcemap.Placeholder {
-			spans = append(spans, s.Span)
-		}
-	}
-	return spans
-}
-
-func disjoint(spans []source.Span) (merged []source.Span) {
-	slices.SortFunc(spans, func(a, b source.Span) int { return cmp.Compare(a.Start, b.Start) })
-	for _, s := range spans {
-		if n := len(merged) - 1; n >= 0 && s.Start <= merged[n].End {
-			merged[n].End = max(merged[n].End, s.End)
-		} else {
-			merged = append(merged, s)
-		}
-	}
-	return merged
+	return sql.Parse(res.Own.String, d, spans), ""
 }
 
 func callOf(f *sourcemap.Frame) *sourcemap.Frame {

@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -49,8 +50,9 @@ func mask(text string, opaque []source.Span) string {
 		return text
 	}
 	b := []byte(text)
-	for _, s := range opaque {
-		for i := max(s.Start, 0); i < min(s.End, len(b)); i++ {
+	i := 0
+	for _, s := range slices.SortedFunc(slices.Values(opaque), func(a, b source.Span) int { return a.Start - b.Start }) {
+		for i = max(i, s.Start); i < min(s.End, len(b)); i++ {
 			b[i] = masked
 		}
 	}

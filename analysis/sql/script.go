@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"dbtls/render/source"
+	"dbtls/render/sourcemap"
 )
 
 // Script is a parsed text. It never changes, so goroutines may share it.
@@ -24,7 +25,7 @@ type Script struct {
 	Unmatched bool
 }
 
-// Parse reads a text. The opaque spans, sorted and disjoint, are placeholders that may stand
+// Parse reads a text. The opaque spans, in any order, are placeholders that may stand
 // for anything or nothing: no fault rests on one.
 func Parse(text string, d *Dialect, opaque []source.Span) *Script {
 	s := parse(lex(text, d, d.traits, opaque))
@@ -37,6 +38,16 @@ func Parse(text string, d *Dialect, opaque []source.Span) *Script {
 		}
 	}
 	return s
+}
+
+// Placeholders returns the spans of rendered text that stand for unknown values.
+func Placeholders(text sourcemap.Text) (spans []source.Span) {
+	for _, s := range text.Segments {
+		if s.Kind == sourcemap.Placeholder {
+			spans = append(spans, s.Span)
+		}
+	}
+	return spans
 }
 
 // Limits of the parser. A longer text has no tokens, and what is nested deeper is passed over.

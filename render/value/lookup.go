@@ -82,6 +82,10 @@ func item(t Thread, v, key Value) (Value, error) {
 	case *Dict:
 		c := comparer{t: t}
 		found := c.lookUp(v, key)
+		// Even an empty dict may have an unknown key: a guess may have kept it from being filled.
+		if found == nil {
+			c.doubt(FindUnknown(key))
+		}
 		if c.unknown != nil {
 			return c.unknown.Derive(t, brief(v)+"[", "]"), nil
 		}
