@@ -19,39 +19,35 @@ import (
 func (c *cursor) describeName() {
 	name := usage.NameAt(c.Document, c.Offset)
 	if name == nil || !name.Whole.Touches(c.Offset) && !name.Span.Touches(c.Offset) {
+		c.describeConfigKey()
 		return
 	}
-	switch m := symbol.Resolve(c.view, c.Document, name); {
-	case name.Kind == symbol.Argument:
-		c.describeArgument(name)
-	case name.Kind == symbol.Variable && name.Local.Binder != symbol.ByMacro && name.Local.Binder != symbol.ByImport:
-		c.describeVariable(name)
-	case m.Kind == symbol.Var:
+	if symbol.Resolve(c.view, c.Document, name).Kind == symbol.Var {
 		c.describeVar(name)
-	default:
-		c.Text.Append(describe.Meaning(c.view, c.Document, m))
+	} else {
+		named := *c.Cursor
+		named.Name = name
+		c.Text.Append(describe.Name(c.view, &named))
 	}
-	if e, ok := c.Up(0).(syntax.Expr); ok && c.Text.IsEmpty() && name.Kind != symbol.Variable {
-		c.Text.Append(describe.Terms(describe.TermsOf(c.view, c.Cursor, e)))
+	if name.Kind == symbol.Variable && name.Local.Binder != symbol.ByImport {
+		c.describeVariable(name)
 	}
-	if !c.Text.IsEmpty() && name.Span.Touches(c.Offset) {
+	switch {
+	case c.Text.IsEmpty():
+		c.describeConfigKey()
+	case name.Span.Touches(c.Offset):
 		c.about(name.Span)
-	} else if !c.Text.IsEmpty() {
+	default:
 		c.about(name.Whole)
 	}
 }
 
-func (c *cursor) describeArgument(name *symbol.Occurrence) {
-	if name.Owner == "config" {
-		c.Text.Append(describe.Terms(glossary.Find(name.Name, describe.ConfigGroups(c.view, c.Cursor)...)))
-		return
-	}
-	_, signatures := describe.Callee(c.view, c.Cursor, c.Up(1))
-	for _, s := range signatures {
-		if i := s.Index(0, name.Name); i >= 0 {
-			c.Text.Block("jinja", s.Parameters[i].String())
-			c.Text.Append(s.Parameters[i].Doc())
-			return
+// describeConfigKey describes a key of YAML that sets a config.
+func (c *cursor) describeConfigKey() {
+	for _, pair := range c.Mapping.Entries() {
+		key, marked := strings.CutPrefix(pair.Key.Text(), "+")
+		if pair.Key.Span.Touches(c.Offset) && len(c.Keys) > 0 && (marked || c.Keys[len(c.Keys)-1] == "config") {
+			c.Span, c.Text = pair.Key.Span, describe.Terms(glossary.Find(key, describe.ConfigGroups(c.view, c.Cursor)...))
 		}
 	}
 }
