@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"dbtls/analysis/spelling"
 )
 
 // maxItems bounds a list, so that its cost does not grow with the project.
@@ -57,7 +59,7 @@ func (c *completion) offerNext(name string, distance int, item func() Item) {
 
 func (c *completion) offerRanked(r rank, build func() Item) {
 	var matches bool
-	if r.match, matches = match(r.name, c.typed); !matches || c.worst != nil && r.compare(*c.worst) >= 0 {
+	if r.match, matches = spelling.Match(r.name, c.typed); !matches || c.worst != nil && r.compare(*c.worst) >= 0 {
 		return
 	}
 	item := build()
@@ -95,34 +97,4 @@ func (r *ranking) trim() {
 func (r *ranking) list() List {
 	r.trim()
 	return List{Items: r.items, Incomplete: r.worst != nil || r.withheld}
-}
-
-// match grades a name against typed text in lower case: the same, its start, the start of a later word,
-// any part of it, or its letters in order from the start of a word.
-func match(name, typed string) (grade int, ok bool) {
-	if typed == "" {
-		return 0, true
-	}
-	name = strings.ToLower(name)
-	switch at := strings.Index(name, typed); {
-	case name == typed:
-		return 0, true
-	case at == 0:
-		return 1, true
-	case at > 0 && startsWord(name, at):
-		return 2, true
-	case at > 0:
-		return 3, true
-	}
-	next := 0
-	for i := 0; i < len(name) && next < len(typed); i++ {
-		if name[i] == typed[next] && (next > 0 || startsWord(name, i)) {
-			next++
-		}
-	}
-	return 4, next == len(typed)
-}
-
-func startsWord(name string, at int) bool {
-	return at == 0 || strings.IndexByte("_./-+ ", name[at-1]) >= 0
 }

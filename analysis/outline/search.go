@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"dbtls/analysis/spelling"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/source"
@@ -29,7 +30,7 @@ func Search(v workspace.View, query string) []*Item {
 	query = strings.ToLower(strings.Join(strings.Fields(query), ""))
 	for _, p := range v.Projects() {
 		offer := func(name, sort, pkg string, item func() *Item) {
-			if fit := fitOf(strings.ToLower(name), query); fit >= 0 {
+			if fit, ok := spelling.Match(name, query); ok {
 				found = append(found, candidate{name, fit, pkg != p.Config.Root.Name, func() *Item {
 					made := item()
 					made.Name, made.Detail = name, sort+" in "+pkg
@@ -48,7 +49,7 @@ func Search(v workspace.View, query string) []*Item {
 			continue
 		}
 		for _, item := range jinjaItems(d.Template) {
-			if fit := fitOf(strings.ToLower(item.Name), query); fit >= 0 && item.Kind == Macro {
+			if fit, ok := spelling.Match(item.Name, query); ok && item.Kind == Macro {
 				found = append(found, candidate{item.Name, fit, false, func() *Item { item.Detail = "macro"; return item }})
 			}
 		}
@@ -103,25 +104,6 @@ func definedIn(v workspace.View, p *dbt.Project, offer func(name, sort, pkg stri
 			offer(e.Name, section, e.Package.Name, named(Node, e.File.At(e.Node.Get("name").Inner)))
 		}
 	}
-}
-
-// fitOf ranks a name for a query, 0 being the best. It is negative unless the name has the query's letters in order.
-func fitOf(name, query string) int {
-	switch at := strings.Index(name, query); {
-	case name == query:
-		return 0
-	case at == 0:
-		return 1
-	case at > 0:
-		return 2
-	}
-	for _, letter := range query {
-		var ok bool
-		if _, name, ok = strings.Cut(name, string(letter)); !ok {
-			return -1
-		}
-	}
-	return 3
 }
 
 // NodeItem returns the item of a node.

@@ -1,7 +1,6 @@
 package symbol
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -93,20 +92,24 @@ func (m Meaning) Definition() (*syntax.Template, *syntax.Macro) {
 
 // FindTemplate returns the template that a path in an include, import or extends of a document names, or nil.
 func FindTemplate(v workspace.View, from *workspace.Document, path string) *workspace.Document {
-	if !filepath.IsLocal(path) || from.Project != nil {
+	if from.Project != nil {
 		return nil
 	}
-	for _, dir := range SearchPath(v, from) {
-		if d := v.Document(filepath.Join(dir, filepath.FromSlash(path))); d != nil && d.Template != nil {
-			return d
-		}
+	setup := v.Plain(from.File.Path)
+	f, _ := setup.Find(v.Reader, path)
+	if f == nil {
+		return nil
 	}
-	return nil
+	if d := v.Document(f.Path); d != nil && d.Template != nil {
+		return d
+	}
+	// Whatever is included is a template, however its name ends.
+	return &workspace.Document{File: f, Template: setup.Parse(f)}
 }
 
 // SearchPath returns the folders in which a plain template's includes and imports are looked for.
 func SearchPath(v workspace.View, from *workspace.Document) []string {
-	return append([]string{filepath.Dir(from.File.Path)}, v.Roots()...)
+	return v.Plain(from.File.Path).SearchPath()
 }
 
 // maxImports bounds a chain of imports, which may be a cycle.

@@ -138,7 +138,7 @@ func identities(files []File, declared declarations) iter.Seq[identity] {
 	if len(plain) > 0 {
 		stems := map[stemKey]bool{}
 		for _, f := range files {
-			if stem, _ := splitName(path.Base(f.Rest)); f.Kind == Model {
+			if stem, _ := SplitName(path.Base(f.Rest)); f.Kind == Model {
 				stems[stemKey{f.Package, stem}] = true
 			}
 		}
@@ -154,7 +154,7 @@ func identities(files []File, declared declarations) iter.Seq[identity] {
 				continue
 			}
 			id := identity{}
-			id.Name, _ = splitName(path.Base(f.Rest))
+			id.Name, _ = SplitName(path.Base(f.Rest))
 			if version, ok := versions[stemKey{f.Package, id.Name}]; ok && f.Kind == Model {
 				id = version
 			}

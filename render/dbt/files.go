@@ -136,7 +136,7 @@ func (w walker) walk(found File, dir, rest string, extensions []string) {
 		if e.Dir || strings.ContainsRune(".#~", rune(e.Name[0])) {
 			continue
 		}
-		stem, extension := splitName(e.Name)
+		stem, extension := SplitName(e.Name)
 		hasSuffix := len(stem)+len(extension) < len(e.Name)
 		if !slices.Contains(extensions, extension) || hasSuffix && !w.suffixes {
 			continue
@@ -157,12 +157,12 @@ func (w walker) walk(found File, dir, rest string, extensions []string) {
 	}
 }
 
-// splitName returns a file name's stem and its extension in lower case, less a suffix that marks Jinja.
-func splitName(name string) (stem, extension string) {
+// SplitName returns a file name's stem and its extension in lower case, less a suffix that marks Jinja.
+func SplitName(name string) (stem, extension string) {
 	extension = filepath.Ext(name)
 	stem, extension = name[:len(name)-len(extension)], strings.ToLower(extension)
 	if extension == ".j2" || extension == ".jinja" || extension == ".jinja2" {
-		if inner, e := splitName(stem); e == ".sql" || e == ".md" {
+		if inner, e := SplitName(stem); e == ".sql" || e == ".md" {
 			return inner, e
 		}
 	}

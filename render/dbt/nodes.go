@@ -105,7 +105,7 @@ func (n *Node) relativePath() string {
 
 func newNode(p *Project, id identity) *Node {
 	n := &Node{identity: id, Project: p, ID: id.Kind + "." + id.Package.Name + "." + id.Name}
-	stem, extension := splitName(path.Base(id.Rest))
+	stem, extension := SplitName(path.Base(id.Rest))
 	n.Python = extension == ".py" || extension == ".js"
 	n.FQN = append(make([]string, 0, strings.Count(id.Rest, "/")+3), id.Package.Name)
 	folders := n.relativePath()

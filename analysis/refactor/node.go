@@ -1,0 +1,147 @@
+package refactor
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"dbtls/analysis/outline"
+	"dbtls/analysis/sql"
+	"dbtls/analysis/symbol"
+	"dbtls/analysis/usage"
+	"dbtls/analysis/workspace"
+	"dbtls/render/dbt"
+	"dbtls/render/source"
+	"dbtls/render/value"
+)
+
+// node renames a model, seed or other node in all its versions.
+func (r *renaming) node(n *dbt.Node) {
+	r.old, r.valid = n.Name, nodeName
+	if n.Package != n.Project.Config.Root {
+		r.object(n.Place(r.View.Reader), "it belongs to the installed package "+n.Package.Name)
+		return
+	}
+	mentions, uses := r.Documents(n.Name), r.Uses(usage.NodeMeaning(n))
+	r.editAll(uses)
+	r.editIDs(n, mentions)
+	r.objectToBrokenYAML(mentions)
+	r.objectToComputedRefs(n, uses)
+	followsName := r.tableFollowsName(n)
+	for _, use := range uses {
+		switch {
+		case use.Form == symbol.Folder && r.hasNodesBelow(use.Meaning.Node, n.Name):
+			r.object(use.At(), "its key in dbt_project.yml also configures the folder of that name")
+		case use.Form == symbol.Plain && use.Document.Template != nil && followsName:
+			r.editQualifiers(use)
+		}
+	}
+	r.withName = func(name string) {
+		r.objectToNamesakes(n, name)
+		for _, version := range r.Namesakes(n) {
+			r.move(version, name)
+		}
+	}
+}
+
+func (r *renaming) objectToNamesakes(n *dbt.Node, name string) {
+	for _, other := range n.Project.Named(r.View.Reader, name) {
+		if other.Kind == n.Kind || other.Referable() && n.Referable() {
+			r.object(other.Place(r.View.Reader), "the "+other.Kind+" '"+name+"' exists")
+		}
+	}
+	for _, e := range n.Project.EntriesNamed(r.View.Reader, n.Section(), name) {
+		if own := n.Entry(r.View.Reader); own.Node != nil && e.Package == own.Package {
+			r.object(e.File.At(e.Node.Get("name").Inner), "YAML already has an entry for '"+name+"'")
+		}
+	}
+	root := n.Project.Config.Root
+	level := root.YAML.Get(n.Section())
+	for _, key := range foldersOf(n) {
+		level = level.Get(key)
+	}
+	// A key that waits for the new name is welcome, but not one that serves a folder.
+	if key := level.Key(name); key != nil && (level.Key(n.Name) != nil || r.hasNodesBelow(n, name)) {
+		r.object(root.File.At(key.Inner), "dbt_project.yml already has settings for '"+name+"'")
+	}
+}
+
+// foldersOf returns the keys of dbt_project.yml that lead to a node's own.
+func foldersOf(n *dbt.Node) []string { return n.FQN[:len(n.FQN)-1-min(len(n.Version), 1)] }
+
+// hasNodesBelow reports whether a folder of a name stands beside a node.
+func (r *renaming) hasNodesBelow(n *dbt.Node, folder string) bool {
+	wanted := append(slices.Clone(foldersOf(n)), folder)
+	return slices.ContainsFunc(n.Project.Nodes(r.View.Reader), func(other *dbt.Node) bool {
+		folders := foldersOf(other)
+		return other.Kind == n.Kind && len(folders) >= len(wanted) && slices.Equal(folders[:len(wanted)], wanted)
+	})
+}
+
+// move renames a node's file, unless something else than the file's name gives the node's.
+func (r *renaming) move(n *dbt.Node, name string) {
+	dir, base := filepath.Split(n.Path)
+	rest, ok := strings.CutPrefix(base, n.Name)
+	if !ok || n.Kind == dbt.Snapshot || n.VersionEntry(n.Entry(r.View.Reader)).Get("defined_in") != nil {
+		return
+	}
+	for _, e := range r.View.Reader.List(filepath.Dir(n.Path)) {
+		// Many file systems ignore case.
+		if e.Name != base && strings.EqualFold(e.Name, name+rest) && !r.byEditor {
+			r.object(source.Location{}, "the file "+e.Name+" exists")
+		}
+	}
+	r.moves = append(r.moves, Move{n.Path, dir + name + rest})
+}
+
+// editIDs changes the node's unique_id where it stands in quotes, as in graph.nodes['model.shop.orders'].
+func (r *renaming) editIDs(n *dbt.Node, mentions []*workspace.Document) {
+	id := regexp.MustCompile(`['"](` + regexp.QuoteMeta(n.Kind+"."+n.Package.Name+"."+n.Name) + `)(\.v\w+)?['"]`)
+	for _, d := range mentions {
+		for _, match := range id.FindAllStringSubmatchIndex(d.File.Text, -1) {
+			if d.Project == n.Project {
+				r.edit(d, source.Span{Start: match[2], End: match[3]})
+			}
+		}
+	}
+}
+
+// tableFollowsName reports whether renaming a node renames its table.
+func (r *renaming) tableFollowsName(n *dbt.Node) bool {
+	parsed := n.Parsed(r.View.Reader)
+	return parsed.Stored && parsed.Config.GetStr("alias") == value.None && strings.EqualFold(value.Str(parsed.Relation.Identifier()), n.Name)
+}
+
+// editQualifiers changes the `orders` of `orders.id` in a query that selects from ref('orders') without an alias.
+func (r *renaming) editQualifiers(use usage.Use) {
+	s := outline.WrittenSQL(use.Document)
+	at := s.IndexAt(use.Span.Start)
+	if !s.Is(at, sql.Opaque) || !beginsTable(s, at) || hasAlias(s, at) {
+		return
+	}
+	first, last := selectAround(s, at)
+	for i := first; i <= last; i++ {
+		switch {
+		case s.Is(i, sql.Open) && s.Partner[i] > 0 && r.hidesTable(s, i, at):
+			i = int(s.Partner[i])
+		case s.Is(i+1, sql.Dot) && !s.Is(i-1, sql.Dot):
+			if name := bareName(s, i); strings.EqualFold(use.Document.File.At(name).Text(), r.old) {
+				r.mark(use.Document, name)
+			}
+		}
+	}
+}
+
+// hidesTable reports whether the query in a bracket has a table of its own under the old name.
+func (r *renaming) hidesTable(s *outline.SQL, open, table int) bool {
+	for i := open + 1; i < int(s.Partner[open]); i++ {
+		if s.Is(i, sql.Open) {
+			i = max(i, int(s.Partner[i]))
+		} else if name := bareName(s, i); !s.Is(i+1, sql.Dot) && strings.EqualFold(s.Text[name.Start:name.End], r.old) && inFromClause(s, i) {
+			return table < open || table > int(s.Partner[open])
+		}
+	}
+	return false
+}
+

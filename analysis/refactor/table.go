@@ -1,0 +1,136 @@
+package refactor
+
+import (
+	"slices"
+	"strings"
+
+	"dbtls/analysis/check"
+	"dbtls/analysis/outline"
+	"dbtls/analysis/sql"
+	"dbtls/analysis/workspace"
+	"dbtls/render/adapter"
+	"dbtls/render/dbt"
+	"dbtls/render/source"
+	"dbtls/render/syntax"
+	"dbtls/render/value"
+)
+
+// maxTables bounds the names of one selection that get fixes.
+const maxTables = 10
+
+// TablesToRefs returns the ways to turn the table names that a selection touches into ref() or source().
+// A fix is Preferred if it is the only one that gives the very table.
+func TablesToRefs(v workspace.View, path string, selection source.Span) (fixes []check.Fix) {
+	d := v.Document(path)
+	if d == nil || d.Template == nil || d.Role != dbt.NodeFile && d.Role != dbt.MacroFile {
+		return nil
+	}
+	s, tables := outline.WrittenSQL(d), 0
+	first := max(s.IndexAt(selection.Start)-1, 0)
+	for first > 0 && continuesName(s, first) {
+		first--
+	}
+	for i := first; i < len(s.Tokens) && int(s.Tokens[i].Start) <= selection.End && tables < maxTables; i++ {
+		if !s.Is(i, sql.Word, sql.QuotedName, sql.Opaque) || !beginsTable(s, i) {
+			continue
+		}
+		span := s.Tokens[i].Span()
+		for ; continuesName(s, i+1); i++ {
+			span.End = int(s.Tokens[i+1].End)
+		}
+		parts := partsOf(d.File.At(span).Text(), s.Text[span.Start:span.End])
+		if span.End >= selection.Start && !s.Is(i+1, sql.Open) && parts[len(parts)-1] != "" && !isCTE(d, parts) && !isRaw(d, span) {
+			fixes, tables = append(fixes, refFixes(v, d, span, parts)...), tables+1
+		}
+	}
+	return fixes
+}
+
+// partsOf splits a dotted name and drops its quotes. A part that Jinja prints is empty.
+func partsOf(written, masked string) (parts []string) {
+	for part := range strings.SplitSeq(masked, ".") {
+		if strings.HasPrefix(written, part) {
+			parts = append(parts, strings.Trim(part, "\"`[]"))
+		} else {
+			parts = append(parts, "")
+		}
+		written = written[min(len(part)+1, len(written)):]
+	}
+	return parts
+}
+
+func isCTE(d *workspace.Document, parts []string) bool {
+	return len(parts) == 1 && slices.ContainsFunc(outline.CTEs(d), func(cte *outline.Item) bool {
+		return strings.EqualFold(strings.Trim(cte.Name, "\"`[]"), parts[0])
+	})
+}
+
+func isRaw(d *workspace.Document, span source.Span) bool {
+	return slices.ContainsFunc(syntax.PathAt(d.Template, span.Start), func(n syntax.Node) bool { _, ok := n.(*syntax.Raw); return ok })
+}
+
+// refFixes offers what has just that name, or else what has it in another schema or database:
+// a name in a query is often that of production, while the target is for development.
+func refFixes(v workspace.View, d *workspace.Document, span source.Span, parts []string) (fixes []check.Fix) {
+	p, r := d.Project, v.Reader
+	var exact, near []dbt.Target
+	for _, s := range p.Sources(r) {
+		if agreed := partsAgreed(s.Relation(r), parts); agreed > 0 && s.Enabled(r) {
+			switch t := (dbt.Target{Func: "source", Name: s.SourceName, Table: s.Name}); {
+			case agreed == len(parts):
+				exact = append(exact, t)
+			case agreed > 1 || strings.EqualFold(parts[len(parts)-2], s.SourceName):
+				near = append(near, t)
+			}
+		}
+	}
+	nodes := p.Nodes(r)
+	agreed := make([]int, len(nodes))
+	workspace.Each(v, len(nodes), func(v workspace.View, i int) {
+		if n := nodes[i]; n.Referable() && n.Path != d.File.Path && v.Err() == nil {
+			if parsed := n.Parsed(v.Reader); parsed.Enabled && parsed.Stored {
+				agreed[i] = partsAgreed(parsed.Relation, parts)
+			}
+		}
+	})
+	for i, n := range nodes {
+		if agreed[i] == len(parts) {
+			exact = append(exact, refTo(v, d, n))
+		} else if agreed[i] > 0 {
+			near = append(near, refTo(v, d, n))
+		}
+	}
+	if len(exact) > 0 {
+		near = exact
+	}
+	for _, t := range near {
+		fixes = append(fixes, check.Fix{
+			Title: "Replace " + d.File.At(span).Text() + " with " + t.String(), File: d.File,
+			Edits: []check.Edit{{Span: span, Text: "{{ " + t.String() + " }}"}}, Preferred: len(exact) == 1,
+		})
+	}
+	return fixes
+}
+
+// partsAgreed counts the parts of a name that are a relation's, from the table outwards.
+func partsAgreed(relation *adapter.Relation, parts []string) (count int) {
+	for _, own := range [...]value.Value{relation.Identifier(), relation.Schema(), relation.Database()} {
+		if count == len(parts) {
+			break
+		}
+		if text, ok := value.AsString(own); !ok || !strings.EqualFold(text.Text, parts[len(parts)-1-count]) {
+			break
+		}
+		count++
+	}
+	return count
+}
+
+// refTo returns the shortest ref that means a node in a document.
+func refTo(v workspace.View, d *workspace.Document, n *dbt.Node) dbt.Target {
+	t := dbt.Target{Func: "ref", Name: n.Name, Version: n.Version}
+	if found, problem := d.Project.Resolve(v.Reader, d.Package.Name, "", t.Name, t.Version); found != n || problem != nil {
+		t.Package = n.Package.Name
+	}
+	return t
+}
