@@ -52,7 +52,9 @@ func (c *completion) word(o *symbol.Occurrence) {
 		c.terms(expected, describe.FilterGroups(c.Document)...)
 	case o != nil && o.Kind == symbol.Test:
 		c.terms(expected, glossary.Tests)
-		c.keywords(expected, "not")
+		if !strings.HasSuffix(c.before(), " not") {
+			c.keywords(expected, "not")
+		}
 	case o == nil && c.typed != "" && c.isInTag():
 		c.keywords(expected, "if", "else", "and", "or", "not", "in", "is")
 	}
@@ -164,6 +166,11 @@ func (c *completion) variable(l *symbol.Local) Item {
 }
 
 func (c *completion) globals() {
+	if c.project == nil {
+		for _, f := range describe.Context(c.view, c.Document).Fields {
+			c.offerNext(f.Name, common, func() Item { return Item{Kind: Variable, Detail: f.Value} })
+		}
+	}
 	if describe.RunsAsSQL(c.Cursor) {
 		c.macros("")
 		for _, namespace := range c.project.Macros(c.view.Reader).Namespaces() {
@@ -209,7 +216,7 @@ func (c *completion) term(term glossary.Term, distance int) {
 			if args, ok := stringArguments[term.Name]; ok && item.Snippet != "" {
 				item.Snippet = term.Name + strings.ReplaceAll(args, "'", c.quote())
 			} else if isClass || isFilter && !strings.Contains(item.Snippet, "${") {
-				item.Snippet = ""
+				item.Text, item.Snippet = "", ""
 			}
 		}
 		item.Topic = Topic{Kind: symbol.Builtin, Name: term.Name, Owner: term.Group}
@@ -229,14 +236,9 @@ func (c *completion) members(owner syntax.Expr) {
 	}
 	shape := describe.ShapeOf(c.view, c.Cursor, owner)
 	for _, f := range shape.Fields {
-		if symbol.WordAt(f.Name, 0).End != len(f.Name) {
-			continue
+		if symbol.WordAt(f.Name, 0).End == len(f.Name) {
+			c.field(shape, f)
 		}
-		distance, topic := expected+1, Topic{}
-		if glossary.Find(f.Name, shape.Group) != nil && shape.Group != "dict" {
-			distance, topic = expected, Topic{Kind: symbol.Builtin, Name: f.Name, Owner: shape.Group}
-		}
-		c.offerNext(f.Name, distance, func() Item { return Item{Kind: Field, Detail: f.Value, Topic: topic} })
 	}
 	c.terms(local, shape.Group)
 	if shape.Group == "adapter" {
@@ -244,6 +246,15 @@ func (c *completion) members(owner syntax.Expr) {
 			c.offer(name, obscure, func() Item { return Item{Kind: Function} })
 		}
 	}
+}
+
+// field offers a key. Those of `target` that every warehouse has come first, in the glossary's order.
+func (c *completion) field(shape describe.Shape, f describe.Field) {
+	distance, topic := local-1, Topic{}
+	if i := slices.IndexFunc(glossary.Group(shape.Group), func(t glossary.Term) bool { return t.Name == f.Name && t.Signature == "" }); i >= 0 {
+		distance, topic = expected+i, Topic{Kind: symbol.Builtin, Name: f.Name, Owner: shape.Group}
+	}
+	c.offerNext(f.Name, distance, func() Item { return Item{Kind: Field, Detail: f.Value, Topic: topic} })
 }
 
 // exports offers what another template defines at its top level.
@@ -262,7 +273,7 @@ func (c *completion) exports(path string, toCall bool) {
 				item = c.macro(l.Name, d.File, l.Def)
 			}
 			if item.Topic = (Topic{Kind: symbol.Export, Name: l.Name, Owner: path}); !toCall {
-				item.Snippet = ""
+				item.Text, item.Snippet = "", ""
 			}
 			return item
 		})

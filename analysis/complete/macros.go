@@ -23,6 +23,10 @@ func (c *completion) eachMacro(only string, visit func(m *dbt.Macro, namespace, 
 			continue
 		}
 		for _, m := range macros.In(namespace) {
+			if namespace == "dbt" && strings.HasPrefix(m.Name, "dbtls_") {
+				// These serve our stand-ins for dbt's macros, and dbt itself does not have them.
+				continue
+			}
 			prefix, distance := "", own
 			if only == "" && macros.Lookup(from, m.Name) != m {
 				prefix, distance = namespace+".", foreign
@@ -42,11 +46,13 @@ func (c *completion) eachMacro(only string, visit func(m *dbt.Macro, namespace, 
 func (c *completion) macros(only string) {
 	c.eachMacro(only, func(m *dbt.Macro, namespace, prefix string, distance int) {
 		// What dbt or a dispatch calls is offered only to someone who spells it out.
-		isIndirect := m.Def.Tag != "macro" || c.isImplementation(m.Name)
+		isIndirect := m.Def.Tag != "macro" || c.isImplementation(m.Name) || namespace == "dbt" && strings.HasPrefix(m.Name, "test_")
 		if isIndirect && (len(c.typed) < len("test_") || !strings.HasPrefix(m.Name, c.typed)) {
+			c.withheld = c.withheld || strings.HasPrefix(m.Name, c.typed)
 			return
 		}
-		if c.typed == "" && only == "" && (distance == obscure || prefix != "") {
+		// While what is typed could be a package's name, its macros would bury it.
+		if only == "" && (c.typed == "" && distance == obscure || prefix != "" && strings.HasPrefix(prefix, c.typed)) {
 			c.withheld = true
 			return
 		}
@@ -55,12 +61,8 @@ func (c *completion) macros(only string) {
 		} else if m.Name == "is_incremental" {
 			distance = common
 		}
-		name := m.Name
-		if prefix != "" && strings.HasPrefix(prefix, c.typed) && !strings.HasPrefix(name, c.typed) {
-			return
-		}
-		c.offer(name, distance, func() Item {
-			item := c.macro(prefix+name, m.Template.File, m.Def)
+		c.offer(m.Name, distance, func() Item {
+			item := c.macro(prefix+m.Name, m.Template.File, m.Def)
 			item.Topic = Topic{Kind: symbol.Macro, Name: m.Name, Package: namespace}
 			return item
 		})
@@ -86,13 +88,18 @@ func (c *completion) callable(s *describe.Signature) Item {
 	if strings.HasPrefix(c.restOfLine(), "(") {
 		return item
 	}
+	if len(s.Parameters) == 0 {
+		// Without its parentheses, is_incremental is always true.
+		item.Text = s.Name + "()"
+		return item
+	}
 	var stops []string
 	for _, p := range s.Parameters {
 		if p.Default == "" && p.Stars == 0 {
 			stops = append(stops, fmt.Sprintf("${%d:%s}", len(stops)+1, snippetEscapes.Replace(p.Name)))
 		}
 	}
-	if len(stops) == 0 && len(s.Parameters) > 0 {
+	if len(stops) == 0 {
 		stops = []string{"$1"}
 	}
 	item.Snippet = snippetEscapes.Replace(s.Name) + "(" + strings.Join(stops, ", ") + ")"

@@ -8,6 +8,7 @@ import (
 	"dbtls/analysis/describe"
 	"dbtls/analysis/prose"
 	"dbtls/analysis/symbol"
+	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/value"
 )
@@ -56,12 +57,18 @@ func (c *completion) names(o *symbol.Occurrence) {
 
 const maxDetail = 60
 
+var stringEscapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`, `"`, `\"`)
+
 // name is the item of a name in a string or in YAML.
 func (c *completion) name(name string, kind Kind, detail string, topic Topic) Item {
 	if topic.Kind != symbol.Nothing && topic.Name == "" {
 		topic.Name = name
 	}
-	return Item{Label: name, Kind: kind, Detail: detail, Text: c.open + name + c.close, Topic: topic}
+	text := name
+	if c.Fragment != nil && strings.ContainsAny(name, `'"\`) {
+		text = stringEscapes.Replace(name)
+	}
+	return Item{Label: name, Kind: kind, Detail: detail, Text: c.open + text + c.close, Topic: topic}
 }
 
 // distanceTo is the number of folders from the document up to one that holds a file too. Other packages are far.
@@ -199,12 +206,12 @@ func (c *completion) templates() {
 			case strings.HasPrefix(e.Name, ".") || e.Name == "node_modules" || path == c.Document.File.Path:
 			case e.Dir && !e.Link:
 				walk(path, prefix+e.Name+"/", distance)
-			case slices.Contains([]string{".sql", ".j2", ".jinja", ".jinja2"}, strings.ToLower(filepath.Ext(e.Name))):
+			case !e.Dir && workspace.IsPlainTemplate(path):
 				c.offer(prefix+e.Name, distance, func() Item { return c.name(prefix+e.Name, File, "", Topic{}) })
 			}
 		}
 	}
-	for i, dir := range symbol.SearchPath(c.view, c.Document) {
+	for i, dir := range c.view.Plain(c.Document.File.Path).SearchPath() {
 		if filepath.IsAbs(dir) {
 			walk(dir, "", i)
 		}

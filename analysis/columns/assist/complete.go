@@ -151,6 +151,8 @@ func (c *completion) inSQL(b *bound, s *scope.Scope, script *sql.Script, at int)
 		if t := s.FindTable(before(2)); t != nil {
 			c.addColumns(d, t.Columns, t.Title, "")
 		}
+	case slices.ContainsFunc(s.Tables, func(t *scope.Table) bool { return t.Name.Text == marker && t.Title != marker }):
+		// An alias is being typed.
 	case slices.ContainsFunc(s.Tables, func(t *scope.Table) bool { return t.Title == marker }) || before(1) == "join":
 		c.addCTEs(d, s, at)
 	default:
