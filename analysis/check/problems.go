@@ -61,8 +61,10 @@ func (c *checker) explain(p source.Problem, frame *sourcemap.Frame) Finding {
 		f.name, f.proposals = p.Name, c.declare(p)
 	case UnknownMacro:
 		// Python's words for it speak of dicts and attributes.
-		if name := syntax.DottedName(c.exprAt(p.At)); name != "" && c.isMacroName(name) {
+		if name := syntax.DottedName(c.exprAt(p.At)); name != "" && c.isMacroName(p.At.File, name) {
 			f.Message = fmt.Sprintf("there is no macro named '%s'", name)
+		} else if name != "" {
+			f.Code = UndefinedName // It is a variable without a value, or a method that a value lacks.
 		}
 	}
 	c.suggest(&f, p)
@@ -77,9 +79,12 @@ func (c *checker) exprAt(at source.Location) syntax.Expr {
 	return repair.Innermost[syntax.Expr](c.templates.Path(at))
 }
 
-// isMacroName reports whether a dotted name is a bare one, or one in a package.
-func (c *checker) isMacroName(dotted string) bool {
+// isMacroName reports whether a dotted name is a bare one or one in a package, and no variable of the file.
+func (c *checker) isMacroName(f *source.File, dotted string) bool {
 	namespace, _, qualified := strings.Cut(dotted, ".")
+	if boundIn(c.templates(f))[namespace] {
+		return false
+	}
 	return !qualified || c.project != nil && (namespace == "dbt" || c.project.Config.Package(namespace) != nil)
 }
 
