@@ -134,7 +134,7 @@ func (c *checker) otherSettings(from candidate, runs []run) (others, empties []c
 				continue
 			}
 			next.read[read.Name] = true
-			if other := opposite(read.Value); other != nil {
+			if other := opposite(read.Value); other != nil && !c.picksRun(read, reads) {
 				settings = append(settings, from.withVar(read.Name, other))
 				// Where the var is not set, another call may give it the opposite default.
 				if read.Origin == "" && c.hasOppositeDefault(read, reads.Macros) {
@@ -211,6 +211,17 @@ func (c *checker) otherTargets(macros []*dbt.Macro) []string {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
 		return name == c.project.Config.TargetName || strings.TrimSpace(name) == ""
 	})
+}
+
+// picksRun reports whether only a project's own is_incremental reads a var, to force a kind of run that is tried anyway.
+func (c *checker) picksRun(read dbt.VarRead, reads dbt.Reads) bool {
+	if !reads.Incremental || strings.Contains(c.file.Text, read.Name) {
+		return false
+	}
+	readers := slices.DeleteFunc(slices.Clone(reads.Macros), func(m *dbt.Macro) bool {
+		return !strings.Contains(m.Template.File.At(m.Def.Span).Text(), read.Name)
+	})
+	return len(readers) == 1 && readers[0].Name == "is_incremental"
 }
 
 func (c *checker) hasOppositeDefault(read dbt.VarRead, macros []*dbt.Macro) bool {

@@ -19,6 +19,8 @@ type parser struct {
 	// refs and queries collect what the expressions being read hold.
 	refs    []Ref
 	queries []*Query
+	// items collects the select lists being read, so that each is allocated once.
+	items []Item
 	// bound counts the lambda parameters in scope, by name in lower case.
 	bound map[string]int
 	// names has the words that the text uses as names. It is made at first use.

@@ -124,7 +124,7 @@ func (p *parser) selectList(s *Select) {
 	p.i++
 	known := p.quantifiers(s)
 	lost, gaps := p.lost, 0
-	exact := true
+	exact, first := true, len(p.items)
 	found := p.list(InSelect, p.atClauseEnd, func() {
 		start, lost, spreads := p.i, p.lost, p.spreads
 		item := p.item()
@@ -132,7 +132,7 @@ func (p *parser) selectList(s *Select) {
 			exact = false
 		}
 		if p.i > start {
-			s.Items = append(s.Items, item)
+			p.items = append(p.items, item)
 		}
 		if item.Star == nil {
 			// What an expression passes over inside its brackets leaves the list itself known.
@@ -140,12 +140,13 @@ func (p *parser) selectList(s *Select) {
 		}
 		exact = exact && !p.hasBareOpaque(start)
 	}, func() bool {
-		follows := p.followsItem(&s.Items[len(s.Items)-1])
+		follows := p.followsItem(&p.items[len(p.items)-1])
 		if follows {
 			gaps++
 		}
 		return follows
 	})
+	s.Items, p.items = append(s.Items, p.items[first:]...), p.items[:first]
 	if !found {
 		p.reportEmpty(InSelect, from, from+1)
 	}
