@@ -2,7 +2,9 @@ package scope_test
 
 import (
 	"cmp"
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -107,4 +109,27 @@ func FuzzBind(f *testing.F) {
 			}
 		}
 	})
+}
+
+var splices = flag.Int("splices", 10_000, "how many texts TestSplicedQueries tries")
+
+// Words of valid queries in a wrong order reach more of the parser and the binder than changed bytes do.
+func TestSplicedQueries(t *testing.T) {
+	var words, dialects []string
+	split := regexp.MustCompile(`<\w+>|\w+|'[^']*'|[-:=>|]+|\S`)
+	eachExample(t, func(dialect, marked, _ string) {
+		words, dialects = append(words, split.FindAllString(unmark.Replace(marked), -1)...), append(dialects, dialect)
+	})
+	random := rand.New(rand.NewPCG(1, 2))
+	for range *splices {
+		text := "select"
+		for range 1 + random.IntN(8) {
+			at := random.IntN(len(words))
+			text += " " + strings.Join(words[at:min(at+1+random.IntN(7), len(words))], " ")
+		}
+		script := parse(text, dialects[random.IntN(len(dialects))])
+		if whole, alone := show(scope.Bind(script, tables).Result), show(scope.Result(script, tables)); whole != alone {
+			t.Fatalf("%s: Bind gives %s, but Result gives %s", text, whole, alone)
+		}
+	}
 }
