@@ -4,9 +4,12 @@ package highlight
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"dbtls/analysis/symbol"
 	"dbtls/analysis/workspace"
+	"dbtls/render/dbt"
+	"dbtls/render/filters"
 	"dbtls/render/source"
 	"dbtls/render/syntax"
 )
@@ -99,7 +102,7 @@ func classify(v workspace.View, d *workspace.Document, o *symbol.Occurrence, isC
 	default:
 		m := symbol.Resolve(v, d, o)
 		_, def := m.Definition()
-		token.BuiltIn = d.Project != nil && (m.Kind == symbol.Builtin || m.Macro != nil && d.Project.Config.Package(m.Macro.Package) == nil)
+		token.BuiltIn = isBuiltIn(d, m)
 		switch {
 		case def != nil, isCalled && o.Kind != symbol.Attribute:
 			token.Class = Function
@@ -114,6 +117,20 @@ func classify(v workspace.View, d *workspace.Document, o *symbol.Occurrence, isC
 		}
 	}
 	return token
+}
+
+var (
+	dbtNames = sync.OnceValue(dbt.ContextNames)
+	// localNames exist only in a loop, a macro or a description.
+	localNames = []string{"loop", "caller", "varargs", "kwargs", "doc"}
+)
+
+func isBuiltIn(d *workspace.Document, m symbol.Meaning) bool {
+	if m.Macro != nil {
+		return d.Project.Config.Package(m.Macro.Package) == nil
+	}
+	root, _, _ := strings.Cut(m.Name, ".")
+	return m.Kind == symbol.Builtin && (slices.Contains(localNames, root) || filters.Global(root) != nil || d.Project != nil && slices.Contains(dbtNames(), root))
 }
 
 // appendLines adds a token for each line of one, since few editors accept more.

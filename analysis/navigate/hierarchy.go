@@ -54,7 +54,7 @@ func (c *cursor) around(d *workspace.Document, offset int) symbol.Meaning {
 	if n := nodeAround(c.View, d, offset); n != nil {
 		return usage.NodeMeaning(n)
 	}
-	if def := definitionAround(d, offset); def != nil {
+	if def := usage.DefinitionAround(d, offset); def != nil {
 		if name := symbol.In(d).At(def.NameSpan.Start); name != nil {
 			return symbol.Resolve(c.View, d, name)
 		}
@@ -108,6 +108,12 @@ func Callers(v workspace.View, path string, offset int, home string) []Call {
 		for _, r := range c.ReachesTo(m) {
 			if r.From.Parsed(v.Reader).Enabled && (m.Node == nil || r.To.Node.Version == m.Node.Version) {
 				calls.add(c.itemOf(usage.NodeMeaning(r.From)), r.Origin.Span)
+			}
+		}
+		for _, use := range c.Uses(m) {
+			// A render does not see the models of another project.
+			if n := nodeAround(v, use.Document, use.Span.Start); n != nil && m.Node != nil && use.Meaning.Node.Project != n.Project {
+				calls.add(c.itemOf(usage.NodeMeaning(n)), use.Whole)
 			}
 		}
 		return calls.list

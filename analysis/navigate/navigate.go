@@ -10,7 +10,6 @@ import (
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/source"
-	"dbtls/render/syntax"
 )
 
 // cursor is the place that a request is about.
@@ -57,22 +56,10 @@ func nodeAround(v workspace.View, d *workspace.Document, offset int) *dbt.Node {
 	if d.Role != dbt.NodeFile && d.Role != dbt.SeedFile {
 		return nil
 	}
-	def := definitionAround(d, offset)
+	def := usage.DefinitionAround(d, offset)
 	for _, n := range d.Project.NodesAt(v.Reader, d.File.Path) {
 		if n.Kind != dbt.Snapshot || def != nil && def.Name == n.Name {
 			return n
-		}
-	}
-	return nil
-}
-
-// definitionAround returns the macro or like block at the top level that holds an offset, or nil.
-func definitionAround(d *workspace.Document, offset int) *syntax.Macro {
-	if d.Template != nil {
-		for _, def := range d.Template.Macros {
-			if def.Touches(offset) {
-				return def
-			}
 		}
 	}
 	return nil

@@ -4,19 +4,19 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"dbtls/analysis/symbol"
 	"dbtls/analysis/usage"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
+	"dbtls/render/pyyaml"
 	"dbtls/render/source"
 	"dbtls/render/syntax"
-	"dbtls/render/value"
 )
 
-// objectToComputedRefs objects to the refs that reach a node without naming it,
-// and to those that no render comes to but that look as if they could.
-func (r *renaming) objectToComputedRefs(n *dbt.Node, uses []usage.Use) {
+// objectToComputedRefs objects to the refs that reach a node without naming it.
+func (r *renaming) objectToComputedRefs(n *dbt.Node, uses []usage.Use, mentions []*workspace.Document) {
 	inVar := slices.ContainsFunc(uses, func(use usage.Use) bool {
 		return use.Form == symbol.Plain && (use.Document.Role == dbt.ProjectFile || use.Document.Role == dbt.SettingsFile)
 	})
@@ -27,28 +27,61 @@ func (r *renaming) objectToComputedRefs(n *dbt.Node, uses []usage.Use) {
 			r.object(reach.Call, "a ref computes its name")
 		}
 	}
-	documents := r.Documents("ref")
-	workspace.Each(r.View, len(documents), func(_ workspace.View, i int) { symbol.In(documents[i]) })
-	for _, d := range documents {
-		if d.Project != n.Project {
-			continue
+	r.objectToUnreachedRefs(n, mentions)
+}
+
+// objectToUnreachedRefs objects to the computed refs that may give a node's name under other settings.
+func (r *renaming) objectToUnreachedRefs(n *dbt.Node, mentions []*workspace.Document) {
+	object := func(at source.Location) {
+		if !slices.ContainsFunc(r.obstacles, func(o obstacle) bool { return o.at == at }) {
+			r.object(at, "a ref may compute its name under other settings")
 		}
+	}
+	documents := slices.DeleteFunc(r.Documents("ref"), func(d *workspace.Document) bool { return d.Project != n.Project })
+	workspace.Each(r.View, len(documents), func(_ workspace.View, i int) { symbol.In(documents[i]) })
+	inVars := slices.ContainsFunc(mentions, func(d *workspace.Document) bool { return setsVarTo(d, n.Name) })
+	// takers are the macros that make a ref of a name that they are given.
+	takers := map[string]bool{}
+	for _, d := range documents {
 		x := symbol.In(d)
+		isData := sync.OnceValue(func() bool { return holdsString(x, n.Name) })
 		for _, o := range x.Occurrences {
 			if o.Kind != symbol.Node || !o.Computed {
 				continue
 			}
-			switch shape := shapeAt(x, o.Span); {
-			case o.Name == n.Name && (o.Package == "" || o.Package == n.Package.Name):
+			if o.Name == n.Name && (o.Package == "" || o.Package == n.Package.Name) {
 				// Only the version or the package is computed.
 				r.edit(d, o.Span)
 				r.withdraw(d.File.At(o.Whole))
-			case o.Name != "":
-			case (shape.fits(n.Name) || shape.isOpen() && holdsString(x, n.Name)) && !r.isReached(d, o.Whole):
-				r.object(d.File.At(o.Whole), "a ref may compute its name under other settings")
+			}
+			if o.Name != "" {
+				continue
+			}
+			shape := shapeAt(x, o.Span)
+			if shape.mayGive(n.Name, isData() || inVars && shape.varies) && (shape.varies || !r.isReached(d, o.Whole)) {
+				object(d.File.At(o.Whole))
+			}
+			if def := usage.DefinitionAround(d, o.Span.Start); def != nil && def.Name != "ref" && isOpen(shape.pattern) {
+				takers[def.Name] = true
 			}
 		}
 	}
+	for _, d := range mentions {
+		if x := symbol.In(d); len(takers) > 0 && d.Project == n.Project && holdsString(x, n.Name) {
+			for _, o := range x.Occurrences {
+				if takers[o.Name] && !o.Defines && symbol.Resolve(r.View, d, &o).Macro != nil && !r.leadsToRef(d, o.Span) {
+					object(d.File.At(o.Span))
+				}
+			}
+		}
+	}
+}
+
+// leadsToRef reports whether a render of a node goes through the call of a macro at a span of its file, and comes to a ref.
+func (r *renaming) leadsToRef(d *workspace.Document, name source.Span) bool {
+	return slices.ContainsFunc(d.Project.NodesAt(r.View.Reader, d.File.Path), func(n *dbt.Node) bool {
+		return slices.ContainsFunc(r.Reaches(n), func(reach usage.Reach) bool { return reach.Origin.Covers(name) })
+	})
 }
 
 // withdraw takes back the objections to a call.
@@ -64,10 +97,9 @@ func (r *renaming) isReached(d *workspace.Document, call source.Span) bool {
 // context[name], context.get(name), a_package[name] and adapter.dispatch(name).
 func (r *renaming) objectToLookups(macro *dbt.Macro, mentions []*workspace.Document) {
 	_, stem, _ := strings.Cut(macro.Name, "__")
-	// A key that could be anything is a danger only if some data holds the name.
 	isData := func(name string) bool {
 		return slices.ContainsFunc(mentions, func(d *workspace.Document) bool {
-			return holdsString(symbol.In(d), name) || (d.Role == dbt.ProjectFile || d.Role == dbt.SettingsFile) && holdsValue(d.File.Text, name)
+			return holdsString(symbol.In(d), name) || setsVarTo(d, name)
 		})
 	}
 	inData := map[string]bool{macro.Name: isData(macro.Name), stem: stem != "" && isData(stem)}
@@ -78,7 +110,7 @@ func (r *renaming) objectToLookups(macro *dbt.Macro, mentions []*workspace.Docum
 		}
 		x := symbol.In(d)
 		try := func(key source.Span, name string) {
-			if shape := shapeAt(x, key); shape.fits(name) || shape.isOpen() && inData[name] {
+			if shapeAt(x, key).mayGive(name, inData[name]) {
 				r.object(d.File.At(key), "a macro is looked up by a name that may be this one")
 			}
 		}
@@ -139,109 +171,16 @@ func holdsString(x *symbol.Index, text string) (found bool) {
 	return found
 }
 
-// holdsValue reports whether YAML has a word as a whole value or item.
-func holdsValue(yaml, word string) bool {
-	return regexp.MustCompile(`(?m)[:\[,-]\s*['"]?` + regexp.QuoteMeta(word) + `['"]?\s*($|[,\]}#])`).MatchString(yaml)
-}
-
-// shape is a regular expression for the texts that an expression can give.
-type shape string
-
-const anything = ".*"
-
-// isOpen reports whether nothing is known of the text.
-func (s shape) isOpen() bool { return strings.Trim(string(s), "_.*") == "" }
-
-func (s shape) fits(name string) bool {
-	fits, _ := regexp.MatchString(`\A(?:`+string(s)+`)\z`, name)
-	return fits && !s.isOpen()
-}
-
-// shapeAt returns the shape of the expression at a span of a file.
-func shapeAt(x *symbol.Index, span source.Span) shape {
-	if f := x.FragmentAt(span.Start); f != nil {
-		for _, n := range syntax.PathAt(f.Template, span.Start-f.Base) {
-			if e, ok := n.(syntax.Expr); ok && e.Extent().Start+f.Base == span.Start && e.Extent().End+f.Base == span.End {
-				return shape((&shaper{x, f.Base, maxShapeSteps}).of(e))
-			}
-		}
+// setsVarTo reports whether a text is the value of a var in a file, or a part of one.
+func setsVarTo(d *workspace.Document, text string) bool {
+	if d.Role != dbt.ProjectFile && d.Role != dbt.SettingsFile {
+		return false
 	}
-	return anything
-}
-
-const maxShapeSteps = 200
-
-type shaper struct {
-	*symbol.Index
-	base, steps int
-}
-
-// field is a placeholder of % or of str.format, after regexp.QuoteMeta.
-var field = regexp.MustCompile(`%\d*[sd]|\\\{[^{}]*\\\}`)
-
-func (s *shaper) of(e syntax.Expr) string {
-	if s.steps--; s.steps < 0 {
-		return anything
+	var holds func(n *pyyaml.Node) bool
+	holds = func(n *pyyaml.Node) bool {
+		return n.Text() == text || slices.ContainsFunc(n.List(), holds) ||
+			slices.ContainsFunc(n.Entries(), func(pair pyyaml.Pair) bool { return holds(pair.Value) })
 	}
-	switch e := syntax.Unparen(e).(type) {
-	case *syntax.String:
-		return regexp.QuoteMeta(e.Value)
-	case *syntax.Concat:
-		return strings.Join(s.each(e.Parts), "")
-	case *syntax.Binary:
-		if e.Op == value.OpAdd {
-			return s.of(e.X) + s.of(e.Y)
-		} else if e.Op == value.OpMod {
-			return s.formatted(e.X)
-		}
-	case *syntax.Cond:
-		return s.either(e.Then, e.Else)
-	case *syntax.Filter:
-		if e.Name == "format" {
-			return s.formatted(e.X)
-		}
-	case *syntax.Call:
-		if method, ok := e.Fn.(*syntax.Attr); ok && method.Name == "format" {
-			return s.formatted(method.X)
-		}
-	case *syntax.Name:
-		return s.variable(e)
-	}
-	return anything
-}
-
-func (s *shaper) variable(e *syntax.Name) string {
-	o := s.At(e.Start + s.base)
-	switch {
-	case o == nil || o.Local == nil || o.Local.Value == nil:
-	case o.Local.Binder == symbol.BySet:
-		return s.of(o.Local.Value)
-	case o.Local.Binder == symbol.ByFor:
-		if list, ok := o.Local.Value.(*syntax.List); ok {
-			return s.either(list.Items...)
-		}
-	}
-	return anything
-}
-
-func (s *shaper) formatted(e syntax.Expr) string {
-	if text, ok := e.(*syntax.String); ok {
-		return field.ReplaceAllLiteralString(regexp.QuoteMeta(text.Value), anything)
-	}
-	return anything
-}
-
-func (s *shaper) either(choices ...syntax.Expr) string {
-	shapes := s.each(choices)
-	if len(shapes) == 0 || slices.ContainsFunc(shapes, func(one string) bool { return shape(one).isOpen() }) {
-		return anything
-	}
-	return "(?:" + strings.Join(shapes, "|") + ")"
-}
-
-func (s *shaper) each(parts []syntax.Expr) (shapes []string) {
-	for _, part := range parts {
-		shapes = append(shapes, s.of(part))
-	}
-	return shapes
+	root, _ := pyyaml.Parse(d.File)
+	return holds(root.Get("vars"))
 }

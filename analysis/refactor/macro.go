@@ -78,7 +78,9 @@ func (r *renaming) isInstalled(m *dbt.Macro) bool {
 // overridesDBT reports whether dbt has a name, or would dispatch to a macro of that name.
 func (r *renaming) overridesDBT(name string) bool {
 	p := r.From.Project
-	has := func(name string) bool { return p.Macros(r.View.Reader).Get("dbt", name) != nil || p.Builtin.Lacks(name) }
+	has := func(name string) bool {
+		return p.Macros(r.View.Reader).Get("dbt", name) != nil || p.Builtin.Lacks(name)
+	}
 	_, stem, _ := strings.Cut(name, "__")
 	return has(name) || slices.Contains(dbt.ContextNames(), name) || stem != "" && has("default__"+stem)
 }

@@ -6,14 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"dbtls/analysis/outline"
-	"dbtls/analysis/sql"
 	"dbtls/analysis/symbol"
 	"dbtls/analysis/usage"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/source"
-	"dbtls/render/value"
 )
 
 // node renames a model, seed or other node in all its versions.
@@ -27,18 +24,24 @@ func (r *renaming) node(n *dbt.Node) {
 	r.editAll(uses)
 	r.editIDs(n, mentions)
 	r.objectToBrokenYAML(mentions)
-	r.objectToComputedRefs(n, uses)
+	r.objectToComputedRefs(n, uses, mentions)
+	var unaliased []usage.Use
 	followsName := r.tableFollowsName(n)
 	for _, use := range uses {
 		switch {
 		case use.Form == symbol.Folder && r.hasNodesBelow(use.Meaning.Node, n.Name):
 			r.object(use.At(), "its key in dbt_project.yml also configures the folder of that name")
 		case use.Form == symbol.Plain && use.Document.Template != nil && followsName:
-			r.editQualifiers(use)
+			if r.editQualifiers(use) {
+				unaliased = append(unaliased, use)
+			}
 		}
 	}
 	r.withName = func(name string) {
 		r.objectToNamesakes(n, name)
+		for _, use := range unaliased {
+			r.objectToSameTable(use, name)
+		}
 		for _, version := range r.Namesakes(n) {
 			r.move(version, name)
 		}
@@ -106,42 +109,3 @@ func (r *renaming) editIDs(n *dbt.Node, mentions []*workspace.Document) {
 		}
 	}
 }
-
-// tableFollowsName reports whether renaming a node renames its table.
-func (r *renaming) tableFollowsName(n *dbt.Node) bool {
-	parsed := n.Parsed(r.View.Reader)
-	return parsed.Stored && parsed.Config.GetStr("alias") == value.None && strings.EqualFold(value.Str(parsed.Relation.Identifier()), n.Name)
-}
-
-// editQualifiers changes the `orders` of `orders.id` in a query that selects from ref('orders') without an alias.
-func (r *renaming) editQualifiers(use usage.Use) {
-	s := outline.WrittenSQL(use.Document)
-	at := s.IndexAt(use.Span.Start)
-	if !s.Is(at, sql.Opaque) || !beginsTable(s, at) || hasAlias(s, at) {
-		return
-	}
-	first, last := selectAround(s, at)
-	for i := first; i <= last; i++ {
-		switch {
-		case s.Is(i, sql.Open) && s.Partner[i] > 0 && r.hidesTable(s, i, at):
-			i = int(s.Partner[i])
-		case s.Is(i+1, sql.Dot) && !s.Is(i-1, sql.Dot):
-			if name := bareName(s, i); strings.EqualFold(use.Document.File.At(name).Text(), r.old) {
-				r.mark(use.Document, name)
-			}
-		}
-	}
-}
-
-// hidesTable reports whether the query in a bracket has a table of its own under the old name.
-func (r *renaming) hidesTable(s *outline.SQL, open, table int) bool {
-	for i := open + 1; i < int(s.Partner[open]); i++ {
-		if s.Is(i, sql.Open) {
-			i = max(i, int(s.Partner[i]))
-		} else if name := bareName(s, i); !s.Is(i+1, sql.Dot) && strings.EqualFold(s.Text[name.Start:name.End], r.old) && inFromClause(s, i) {
-			return table < open || table > int(s.Partner[open])
-		}
-	}
-	return false
-}
-

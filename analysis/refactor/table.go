@@ -15,8 +15,8 @@ import (
 	"dbtls/render/value"
 )
 
-// maxTables bounds the names of one selection that get fixes.
-const maxTables = 10
+// These bound the names of one selection that get fixes, and the fixes of one name.
+const maxTables, maxChoices = 10, 10
 
 // TablesToRefs returns the ways to turn the table names that a selection touches into ref() or source().
 // A fix is Preferred if it is the only one that gives the very table.
@@ -69,19 +69,25 @@ func isRaw(d *workspace.Document, span source.Span) bool {
 	return slices.ContainsFunc(syntax.PathAt(d.Template, span.Start), func(n syntax.Node) bool { _, ok := n.(*syntax.Raw); return ok })
 }
 
-// refFixes offers what has just that name, or else what has it in another schema or database:
+// refFixes offers the tables that agree with the most parts of a name. It need not be all:
 // a name in a query is often that of production, while the target is for development.
 func refFixes(v workspace.View, d *workspace.Document, span source.Span, parts []string) (fixes []check.Fix) {
 	p, r := d.Project, v.Reader
-	var exact, near []dbt.Target
+	var best []dbt.Target
+	most := 1
+	offer := func(agreed int, t dbt.Target) {
+		if agreed > most {
+			most, best = agreed, nil
+		}
+		if agreed == most {
+			best = append(best, t)
+		}
+	}
 	for _, s := range p.Sources(r) {
-		if agreed := partsAgreed(s.Relation(r), parts); agreed > 0 && s.Enabled(r) {
-			switch t := (dbt.Target{Func: "source", Name: s.SourceName, Table: s.Name}); {
-			case agreed == len(parts):
-				exact = append(exact, t)
-			case agreed > 1 || strings.EqualFold(parts[len(parts)-2], s.SourceName):
-				near = append(near, t)
-			}
+		// A source is in the same schema for every target.
+		agreed := partsAgreed(s.Relation(r), parts)
+		if agreed > 0 && s.Enabled(r) && (agreed >= min(len(parts), 2) || slices.Contains([]string{"", s.SourceName}, parts[len(parts)-2])) {
+			offer(agreed, dbt.Target{Func: "source", Name: s.SourceName, Table: s.Name})
 		}
 	}
 	nodes := p.Nodes(r)
@@ -94,19 +100,14 @@ func refFixes(v workspace.View, d *workspace.Document, span source.Span, parts [
 		}
 	})
 	for i, n := range nodes {
-		if agreed[i] == len(parts) {
-			exact = append(exact, refTo(v, d, n))
-		} else if agreed[i] > 0 {
-			near = append(near, refTo(v, d, n))
+		if agreed[i] >= most {
+			offer(agreed[i], refTo(v, d, n))
 		}
 	}
-	if len(exact) > 0 {
-		near = exact
-	}
-	for _, t := range near {
+	for _, t := range best[:min(len(best), maxChoices)] {
 		fixes = append(fixes, check.Fix{
 			Title: "Replace " + d.File.At(span).Text() + " with " + t.String(), File: d.File,
-			Edits: []check.Edit{{Span: span, Text: "{{ " + t.String() + " }}"}}, Preferred: len(exact) == 1,
+			Edits: []check.Edit{{Span: span, Text: "{{ " + t.String() + " }}"}}, Preferred: len(best) == 1 && most == len(parts),
 		})
 	}
 	return fixes

@@ -233,3 +233,15 @@ func NameAt(d *workspace.Document, offset int) *symbol.Occurrence {
 	}
 	return name
 }
+
+// DefinitionAround returns the macro or like block at the top level that holds an offset, or nil.
+func DefinitionAround(d *workspace.Document, offset int) *syntax.Macro {
+	if d.Template != nil {
+		for _, def := range d.Template.Macros {
+			if def.Touches(offset) {
+				return def
+			}
+		}
+	}
+	return nil
+}
