@@ -1,7 +1,6 @@
 package refactor
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -102,15 +101,23 @@ func (r *renaming) objectToLookups(macro *dbt.Macro, mentions []*workspace.Docum
 			return holdsString(symbol.In(d), name) || setsVarTo(d, name)
 		})
 	}
-	inData := map[string]bool{macro.Name: isData(macro.Name), stem: stem != "" && isData(stem)}
-	lookup := regexp.MustCompile(`\b(context|` + regexp.QuoteMeta(macro.Package) + `)\s*(\[|\.\s*get\s*\()`)
-	for _, d := range slices.Concat(r.Documents("context"), r.Documents(macro.Package+"["), r.Documents(macro.Package+".get"), r.Documents("dispatch")) {
+	inData := map[string]func() bool{}
+	for _, name := range []string{macro.Name, stem} {
+		inData[name] = sync.OnceValue(func() bool { return isData(name) })
+	}
+	mayLookUp := func(f *source.File) bool {
+		return source.Derive(f, lookupKey{macro.Package}, func() bool {
+			words := []string{"context", "dispatch", macro.Package + "[", macro.Package + ".get"}
+			return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(f.Text, word) })
+		})
+	}
+	for _, d := range r.DocumentsThat(mayLookUp) {
 		if d.Project != r.From.Project {
 			continue
 		}
 		x := symbol.In(d)
 		try := func(key source.Span, name string) {
-			if shapeAt(x, key).mayGive(name, inData[name]) {
+			if shapeAt(x, key).mayGive(name, inData[name]()) {
 				r.object(d.File.At(key), "a macro is looked up by a name that may be this one")
 			}
 		}
@@ -119,13 +126,15 @@ func (r *renaming) objectToLookups(macro *dbt.Macro, mentions []*workspace.Docum
 				try(o.Span, stem)
 			}
 		}
-		if d.Template != nil && lookup.MatchString(d.File.Text) {
+		if d.Template != nil {
 			for _, key := range keysOf(d.Template, "context", macro.Package) {
 				try(key.Extent(), macro.Name)
 			}
 		}
 	}
 }
+
+type lookupKey struct{ pkg string }
 
 // keysOf returns the keys that a template looks up in the named dicts, or in what it takes from them.
 func keysOf(t *syntax.Template, names ...string) (keys []syntax.Expr) {

@@ -128,7 +128,9 @@ func begin(v workspace.View, path string, offset int) (*renaming, source.Locatio
 	default:
 		return nil, source.Location{}, fmt.Errorf("'%s' cannot be renamed: %s", o.Name, renameable)
 	}
-	r.prefix = strings.TrimSuffix(o.Name, r.old)
+	if prefix, ok := strings.CutSuffix(o.Name, r.old); ok {
+		r.prefix = prefix
+	}
 	return r, d.File.At(source.Span{Start: max(o.Span.Start, o.Span.End-len(r.old)), End: o.Span.End}), nil
 }
 

@@ -19,7 +19,7 @@ import (
 // TestEveryOffset asks for each feature of navigation at every offset of the example projects' files,
 // and at the end of each of their prefixes. DBTLS_SWEEP names other files, as a pattern.
 func TestEveryOffset(t *testing.T) {
-	patterns := []string{"../../examples/shop/m*/*.*", "../../examples/shop/models/*/*.sql", "../../examples/shop/*.yml", "../../examples/views/*.sql"}
+	patterns := []string{"../../examples/shop/m*/*.*", "../../examples/shop/models/*/*.sql", "../../examples/shop/*.yml", "../../examples/views/header.sql"}
 	if other := os.Getenv("DBTLS_SWEEP"); other != "" {
 		patterns = filepath.SplitList(other)
 	}

@@ -7,6 +7,7 @@ import (
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/project"
+	"dbtls/render/source"
 )
 
 // Projects returns the projects that are searched, that of the request first.
@@ -22,8 +23,17 @@ func (s *Search) Projects() []*dbt.Project {
 // Documents returns the files that hold a text, those of installed packages last.
 // A file comes once for each project that reads it. From a plain template, they are the plain templates.
 func (s *Search) Documents(text string) []*workspace.Document {
+	found, ok := s.documents.Load(text)
+	if !ok {
+		found, _ = s.documents.LoadOrStore(text, s.DocumentsThat(func(f *source.File) bool { return strings.Contains(f.Text, text) }))
+	}
+	return slices.Clone(found.([]*workspace.Document))
+}
+
+// DocumentsThat is Documents for any test of a file.
+func (s *Search) DocumentsThat(fits func(*source.File) bool) []*workspace.Document {
 	if s.From.Project == nil {
-		return s.plainDocuments(text)
+		return s.plainDocuments(fits)
 	}
 	type candidate struct {
 		*dbt.File
@@ -46,7 +56,7 @@ func (s *Search) Documents(text string) []*workspace.Document {
 	documents := make([]*workspace.Document, len(candidates))
 	workspace.Each(s.View, len(candidates), func(v workspace.View, i int) {
 		c := candidates[i]
-		if f := v.File(c.Path); f != nil && v.Err() == nil && strings.Contains(f.Text, text) {
+		if f := v.File(c.Path); f != nil && v.Err() == nil && fits(f) {
 			d := *v.Document(c.Path)
 			d.Project, d.Package, d.Role = c.project, c.Package, c.Role
 			documents[i] = &d
@@ -69,13 +79,13 @@ func IsInstalled(d *workspace.Document) bool {
 	return d.Project != nil && d.Package != d.Project.Config.Root
 }
 
-func (s *Search) plainDocuments(text string) (documents []*workspace.Document) {
+func (s *Search) plainDocuments(fits func(*source.File) bool) (documents []*workspace.Document) {
 	paths := s.View.PlainTemplates()
 	if !slices.Contains(paths, s.From.File.Path) {
 		paths = append(paths, s.From.File.Path)
 	}
 	for _, path := range paths {
-		if f := s.View.File(path); f != nil && s.View.Err() == nil && strings.Contains(f.Text, text) {
+		if f := s.View.File(path); f != nil && s.View.Err() == nil && fits(f) {
 			if d := s.View.Document(path); d.Project == nil && d.Template != nil {
 				documents = append(documents, d)
 			}

@@ -30,7 +30,7 @@ type Search struct {
 	// From is the document that the request is about.
 	From *workspace.Document
 
-	realDirs sync.Map
+	realDirs, documents sync.Map
 }
 
 // Uses returns the definitions and mentions of something, each place once, those of installed packages last.
