@@ -82,6 +82,9 @@ func At(v workspace.View, path string, offset int) List {
 	case nil:
 		c.inYAML()
 	case *syntax.Data:
+		if c.followsBarOrQuote() {
+			return List{}
+		}
 		c.inSQL()
 	case *syntax.BadTag:
 		c.tags(n)

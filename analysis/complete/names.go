@@ -86,10 +86,16 @@ func (c *completion) distanceTo(path, pkg string) int {
 
 // eachNode offers each node that fits, apart from the document's own and a model's older versions.
 func (c *completion) eachNode(fits func(*dbt.Node) bool, item func(*dbt.Node) Item) {
+	folder, distance := "", 0
 	for _, n := range c.project.Nodes(c.view.Reader) {
-		if fits(n) && n.Latest() && (n.Path != c.Document.File.Path || n.Kind == dbt.Snapshot) {
-			c.offer(n.Name, c.distanceTo(n.Path, n.Package.Name), func() Item { return item(n) })
+		if !fits(n) || !n.Latest() || n.Path == c.Document.File.Path && n.Kind != dbt.Snapshot {
+			continue
 		}
+		// The nodes of a folder follow each other.
+		if dir, _ := filepath.Split(n.Path); dir != folder {
+			folder, distance = dir, c.distanceTo(dir, n.Package.Name)
+		}
+		c.offer(n.Name, distance, func() Item { return item(n) })
 	}
 }
 

@@ -37,7 +37,7 @@ const (
 
 // ranking keeps the best items.
 type ranking struct {
-	items []Item
+	items []*Item
 	// worst is the rank that an item must beat, once some have been dropped.
 	worst *rank
 	// offered counts the items whose order matters.
@@ -62,33 +62,32 @@ func (c *completion) offerRanked(r rank, build func() Item) {
 	if r.match, matches = spelling.Match(r.name, c.typed); !matches || c.worst != nil && r.compare(*c.worst) >= 0 {
 		return
 	}
+	if r.distance == obscure && r.match > spelling.AtWord {
+		return
+	}
 	item := build()
 	item.Label = cmp.Or(item.Label, r.name)
 	item.rank, item.Text, item.Filter = r, cmp.Or(item.Text, item.Label), cmp.Or(item.Filter, r.name)
 	if item.Span.End == 0 {
 		item.Span = c.span
 	}
-	if c.items = append(c.items, item); len(c.items) == 2*maxItems {
+	if c.items = append(c.items, &item); len(c.items) == 2*maxItems {
 		c.trim()
 	}
 }
 
 // trim puts the items in order, and keeps the best of each label up to the limit.
 func (r *ranking) trim() {
-	order := make([]*Item, len(r.items))
-	for i := range r.items {
-		order[i] = &r.items[i]
-	}
-	slices.SortStableFunc(order, func(a, b *Item) int { return a.rank.compare(b.rank) })
-	kept, seen := make([]Item, 0, len(order)), make(map[string]bool, maxItems)
-	for _, item := range order {
+	slices.SortStableFunc(r.items, func(a, b *Item) int { return a.rank.compare(b.rank) })
+	kept, seen := r.items[:0], make(map[string]bool, min(len(r.items), maxItems))
+	for _, item := range r.items {
 		switch {
 		case seen[item.Label]:
 		case len(kept) == maxItems:
-			r.items, r.worst = kept, new(kept[maxItems-1].rank)
+			r.items, r.worst = kept, &kept[maxItems-1].rank
 			return
 		default:
-			kept, seen[item.Label] = append(kept, *item), true
+			kept, seen[item.Label] = append(kept, item), true
 		}
 	}
 	r.items = kept
@@ -96,5 +95,9 @@ func (r *ranking) trim() {
 
 func (r *ranking) list() List {
 	r.trim()
-	return List{Items: r.items, Incomplete: r.worst != nil || r.withheld}
+	items := make([]Item, len(r.items))
+	for i, item := range r.items {
+		items[i] = *item
+	}
+	return List{Items: items, Incomplete: r.worst != nil || r.withheld}
 }

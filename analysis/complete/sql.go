@@ -16,6 +16,13 @@ func (c *completion) inSQL() {
 	}
 }
 
+// followsBarOrQuote reports whether a bar or a closing quote has just been typed. These open a list in Jinja,
+// but in SQL one would take the Enter that comes next.
+func (c *completion) followsBarOrQuote() bool {
+	line := c.text[strings.LastIndexAny(c.text[:c.offset], "\r\n")+1 : c.offset]
+	return strings.HasSuffix(line, "|") || strings.HasSuffix(line, "'") || strings.HasSuffix(line, `"`) && strings.Count(line, `"`)%2 == 0
+}
+
 var (
 	beforeTable = regexp.MustCompile(`(?i)(\A|[^\w.])(from|join)\z`)
 	// beforeValue is a `from` that no table follows.

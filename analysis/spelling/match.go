@@ -2,22 +2,32 @@ package spelling
 
 import "strings"
 
-// Match grades a name against typed text in lower case: the same, its start, the start of a later word,
-// any part of it, or its letters in order from the start of a word.
+// The grades of a match, the best first. The letters of a Scattered one are in order, and the first starts a word.
+const (
+	Same = iota
+	AtStart
+	AtWord
+	Inside
+	Scattered
+)
+
+// Match grades a name against typed text in lower case.
 func Match(name, typed string) (grade int, ok bool) {
 	if typed == "" {
-		return 0, true
+		return Same, true
 	}
-	name = strings.ToLower(name)
-	switch at := strings.Index(name, typed); {
+	switch name = strings.ToLower(name); {
 	case name == typed:
-		return 0, true
-	case at == 0:
-		return 1, true
-	case at > 0 && startsWord(name, at):
-		return 2, true
-	case at > 0:
-		return 3, true
+		return Same, true
+	case strings.HasPrefix(name, typed):
+		return AtStart, true
+	case strings.Contains(name, typed):
+		for at := range len(name) {
+			if startsWord(name, at) && strings.HasPrefix(name[at:], typed) {
+				return AtWord, true
+			}
+		}
+		return Inside, true
 	}
 	next := 0
 	for i := 0; i < len(name) && next < len(typed); i++ {
@@ -25,7 +35,7 @@ func Match(name, typed string) (grade int, ok bool) {
 			next++
 		}
 	}
-	return 4, next == len(typed)
+	return Scattered, next == len(typed)
 }
 
 func startsWord(name string, at int) bool {
