@@ -11,6 +11,7 @@ import (
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/source"
+	"dbtls/render/value"
 )
 
 // node renames a model, seed or other node in all its versions.
@@ -27,6 +28,9 @@ func (r *renaming) node(n *dbt.Node) {
 	r.objectToComputedRefs(n, uses, mentions)
 	var unaliased []usage.Use
 	followsName := r.tableFollowsName(n)
+	if followsName {
+		r.objectToSources(n)
+	}
 	for _, use := range uses {
 		switch {
 		case use.Form == symbol.Folder && r.hasNodesBelow(use.Meaning.Node, n.Name):
@@ -44,6 +48,17 @@ func (r *renaming) node(n *dbt.Node) {
 		}
 		for _, version := range r.Namesakes(n) {
 			r.move(version, name)
+		}
+	}
+}
+
+// objectToSources objects to a source that is the node's table under another name, as is common with seeds.
+func (r *renaming) objectToSources(n *dbt.Node) {
+	parsed := n.Parsed(r.View.Reader)
+	table := []string{value.Str(parsed.Relation.Database()), value.Str(parsed.Relation.Schema()), n.Name}
+	for _, s := range n.Project.Sources(r.View.Reader) {
+		if parsed.Enabled && partsAgreed(s.Relation(r.View.Reader), table) == len(table) {
+			r.object(s.Place(), "a source reads its table, whose name stays only if you first set `alias: "+n.Name+"`")
 		}
 	}
 }

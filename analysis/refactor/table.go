@@ -25,7 +25,7 @@ func TablesToRefs(v workspace.View, path string, selection source.Span) (fixes [
 	if d == nil || d.Template == nil || d.Role != dbt.NodeFile && d.Role != dbt.MacroFile {
 		return nil
 	}
-	s, tables := outline.WrittenSQL(d), 0
+	s, ctes, tables := outline.WrittenSQL(d), cteNames(d), 0
 	first := max(s.IndexAt(selection.Start)-1, 0)
 	for first > 0 && continuesName(s, first) {
 		first--
@@ -39,7 +39,8 @@ func TablesToRefs(v workspace.View, path string, selection source.Span) (fixes [
 			span.End = int(s.Tokens[i+1].End)
 		}
 		parts := partsOf(d.File.At(span).Text(), s.Text[span.Start:span.End])
-		if span.End >= selection.Start && !s.Is(i+1, sql.Open) && parts[len(parts)-1] != "" && !isCTE(d, parts) && !isRaw(d, span) {
+		isCTE := len(parts) == 1 && ctes[strings.ToLower(parts[0])]
+		if span.End >= selection.Start && !s.Is(i+1, sql.Open) && parts[len(parts)-1] != "" && !isCTE && !isRaw(d, span) {
 			fixes, tables = append(fixes, refFixes(v, d, span, parts)...), tables+1
 		}
 	}
@@ -50,7 +51,7 @@ func TablesToRefs(v workspace.View, path string, selection source.Span) (fixes [
 func partsOf(written, masked string) (parts []string) {
 	for part := range strings.SplitSeq(masked, ".") {
 		if strings.HasPrefix(written, part) {
-			parts = append(parts, strings.Trim(part, "\"`[]"))
+			parts = append(parts, strings.Trim(part, quotes))
 		} else {
 			parts = append(parts, "")
 		}
@@ -59,11 +60,16 @@ func partsOf(written, masked string) (parts []string) {
 	return parts
 }
 
-func isCTE(d *workspace.Document, parts []string) bool {
-	return len(parts) == 1 && slices.ContainsFunc(outline.CTEs(d), func(cte *outline.Item) bool {
-		return strings.EqualFold(strings.Trim(cte.Name, "\"`[]"), parts[0])
-	})
+// cteNames returns the names of a document's CTEs in lower case.
+func cteNames(d *workspace.Document) map[string]bool {
+	names := map[string]bool{}
+	for _, cte := range outline.CTEs(d) {
+		names[strings.ToLower(strings.Trim(cte.Name, quotes))] = true
+	}
+	return names
 }
+
+const quotes = "\"`[]"
 
 func isRaw(d *workspace.Document, span source.Span) bool {
 	return slices.ContainsFunc(syntax.PathAt(d.Template, span.Start), func(n syntax.Node) bool { _, ok := n.(*syntax.Raw); return ok })
