@@ -27,7 +27,7 @@ type archive struct {
 	name string
 }
 
-func archives(t *testing.T) []archive {
+func archives(t testing.TB) []archive {
 	paths, _ := filepath.Glob("testdata/*.txtar")
 	var all []archive
 	for _, p := range paths {

@@ -12,6 +12,7 @@ const (
 	DanglingCondition   Code = "dangling-condition"
 	DanglingOperator    Code = "dangling-operator"
 	DuplicateClause     Code = "duplicate-clause"
+	MisplacedClause     Code = "misplaced-clause"
 	EmptyList           Code = "empty-list"
 	UnbalancedBracket   Code = "unbalanced-bracket"
 	UnclosedQuote       Code = "unclosed-quote"
@@ -58,6 +59,7 @@ var Codes = []Description{
 	{DanglingCondition, "A WHERE, ON, AND or OR lacks its condition, or an AND lacks its WHERE."},
 	{DanglingOperator, "An operator such as +, || or JOIN lacks an operand."},
 	{DuplicateClause, "A query has the same clause twice."},
+	{MisplacedClause, "A WHERE comes after GROUP BY, ORDER BY or the like."},
 	{EmptyList, "A list that needs an item has none."},
 	{UnbalancedBracket, "A bracket is never closed, or closes nothing."},
 	{UnclosedQuote, "A string, quoted name or block comment never ends."},

@@ -1,9 +1,11 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"dbtls/analysis/check/repair"
 	"dbtls/analysis/sql"
@@ -17,22 +19,25 @@ func (o *output) findInComments() {
 	for _, comment := range o.script.Comments {
 		span := comment.Span()
 		first := o.text.At(span.Start)
-		if comment.Kind != sql.LineComment || first.End > span.End || first.Kind != sourcemap.Literal || first.From.File == nil {
+		if comment.Kind != sql.LineComment || first.End > span.End || first.Kind == sourcemap.Placeholder || first.From.File == nil || first.End == span.Start+1 {
 			continue
 		}
 		// A CRLF is printed as one byte, which starts a segment of its own.
 		if next := o.text.At(span.End).From; first.End == span.End && next.File == first.From.File && uint(next.Start-first.From.End) <= 1 {
 			continue
 		}
-		if dashes := o.piece(source.Span{Start: span.Start, End: span.Start + 1}); o.isData(dashes) && !o.findSwallowed(span, dashes) {
+		if dashes := o.piece(source.Span{Start: span.Start, End: span.Start + 1}); !o.findSwallowed(span, dashes) && o.isData(dashes) {
 			o.findEscaped(span, dashes)
 		}
 	}
 }
 
 // commentLine returns the template text that a comment seems to cover: up to the next line end
-// outside tags, or to the end of the macro or block whose text is printed elsewhere.
+// outside tags, or to the end of the macro, block or value that holds it.
 func (o *output) commentLine(dashes repair.Piece) (line source.Location, cut bool) {
+	if !o.isData(dashes) {
+		return dashes.From, true
+	}
 	text, limit := dashes.From.File.Text, len(dashes.From.File.Text)
 	for _, n := range o.templates.Path(dashes.From) {
 		switch n := n.(type) {
@@ -40,6 +45,8 @@ func (o *output) commentLine(dashes repair.Piece) (line source.Location, cut boo
 			limit = max(n.Close.Start, dashes.From.End)
 		case *syntax.SetBlock:
 			limit = max(n.Close.Start, dashes.From.End)
+		case *syntax.Branch:
+			limit = n.End
 		}
 	}
 	end := dashes.From.Start
@@ -65,13 +72,15 @@ func (o *output) findSwallowed(comment source.Span, dashes repair.Piece) bool {
 		p := o.piece(source.Span{Start: start, End: start + len(word)})
 		own := strings.Trim(o.text.String[dashes.Start:start], "-/# \t")
 		switch {
-		case p.Within(line) && repair.Between(dashes, p) == nil, o.mayBeFrom(p, dashes, line):
+		case !o.isData(dashes) && p.Printer == dashes.Printer && !strings.HasPrefix(rest, ","):
+			continue
+		case p.Within(line) && (o.isData(dashes) || p.From == dashes.From) && repair.Between(dashes, p) == nil, o.mayBeFrom(p, dashes, line):
 			continue
 		case strings.HasPrefix(rest, "--") && o.isData(p):
 			dashes = p
 			line, cut = o.commentLine(dashes)
 			continue
-		case cut && own == "": // A macro that prints only the dashes is there to comment things out.
+		case cut && (own == "" || strings.HasSuffix(own, ":")): // What prints only the dashes, or a label, is there to comment things out.
 			return false
 		case !o.isCode(source.Span{Start: start, End: comment.End}, own):
 			return false
@@ -116,15 +125,26 @@ func (o *output) isCode(swallowed source.Span, comment string) bool {
 	}
 	index := o.tokenIndex(swallowed.Start)
 	opensSQL := first.Kind == sql.Word && sql.IsKeyword(freed.TextOf(first)) || slices.Contains([]sql.Kind{sql.Comma, sql.Close}, first.Kind)
-	switch more := len(freed.Faults) - len(o.script.Faults); {
-	case more < 0:
-		return true
-	case more > 0:
-		return opensSQL && len(o.script.Tokens) == 0
-	case opensSQL:
-		return true
+	// A script that the parser follows to its end is better than one that it does not.
+	switch worse := cmp.Or(misread(freed)-misread(o.script), len(freed.Faults)-len(o.script.Faults)); {
+	case len(o.script.Tokens) == 0:
+		return opensSQL
+	case o.script.Unmatched != freed.Unmatched:
+		return o.script.Unmatched
+	case worse != 0:
+		return worse < 0
+	case misread(freed) == 0:
+		return opensSQL || !strings.HasSuffix(comment, ":") && !isProse(freed.Text[swallowed.Start:swallowed.End])
 	}
-	return index > 0 && index < len(o.script.Tokens) && !strings.HasSuffix(comment, ":")
+	return opensSQL && index > 0 || slices.Contains([]string{"select", "with"}, strings.ToLower(freed.TextOf(first)))
+}
+
+// isProse reports whether a text opens with two plain words, which the parser lets pass as unknown syntax.
+func isProse(text string) bool {
+	words := strings.Fields(text)
+	return len(words) > 1 && !slices.ContainsFunc(words[:2], func(word string) bool {
+		return sql.IsKeyword(word) || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
+	})
 }
 
 func (o *output) findEscaped(comment source.Span, dashes repair.Piece) {

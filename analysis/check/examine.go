@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"dbtls/analysis/sql"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
+	"dbtls/render/eval"
+	"dbtls/render/value"
 )
 
 // examiner is the work on one subject.
@@ -97,8 +100,14 @@ func (e *examiner) examine(s setting) run {
 	r.refused = slices.ContainsFunc(r.faults, func(f fault) bool {
 		// Whoever chooses another setting also gives the vars that it needs.
 		return f.Code == Refused || f.Code == MissingVar && !s.current()
-	})
+	}) || len(s.Vars) > 0 && wantsMoreThanTrue(r)
 	return r
+}
+
+// wantsMoreThanTrue reports whether a var that is false by default is, when set, used as a list, dict or name.
+func wantsMoreThanTrue(r run) bool {
+	return r.Err != nil && (strings.Contains(r.Err.Message, "bool") || strings.Contains(r.Err.Message, "True")) ||
+		slices.ContainsFunc(r.Log.Undefined, func(u eval.Undefined) bool { return u.Value.Owner == value.Bool(true) })
 }
 
 func (e *examiner) render(s setting, request dbt.Request) run {
@@ -112,7 +121,10 @@ func (e *examiner) render(s setting, request dbt.Request) run {
 		r.faults = e.problemsOf(r.Render)
 	}
 	if text := r.Own.String; r.Err == nil && (!e.clean[text] || e.tallies != nil) && !e.isFragment(text) {
-		o := e.readOutput(r.Own, r.Dialect)
+		o := e.readOutput(r.Own, r.Dialect, sync.OnceValue(func() *eval.Log {
+			request.Trace = true
+			return e.view.RenderWith(e.subject, request).Log
+		}))
 		o.findColumns(r)
 		e.clean[text] = len(o.faults) == 0
 		r.faults = append(r.faults, blameCauses(r.faults, o.faults)...)

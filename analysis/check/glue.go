@@ -18,6 +18,9 @@ func (o *output) findGlued() {
 	text := o.text.String
 	for i := 1; i < len(o.text.Segments); i++ {
 		seam := o.text.Segments[i].Start
+		if text[seam-1] == '-' && text[seam] == '-' {
+			o.findGluedMinus(seam)
+		}
 		if !isWordByte(text[seam-1]) || !isWordByte(text[seam]) || text[seam-1] == '_' || text[seam] == '_' {
 			continue
 		}
@@ -36,12 +39,26 @@ func (o *output) findGlued() {
 		case middle.End < rightSpan.End && text[middle.End] != '_' && o.isJoiner(middle):
 			o.addGlued(token, o.piece(middle), o.tail(leftSpan), o.piece(middle))
 		case slices.Contains(o.garbled[max(len(o.garbled)-1, 0):], token.Span()):
-		case o.opensHere(right, left, index) && o.isWritten(o.piece(rightSpan)):
+		case o.opensHere(right, left, index) && o.isWritten(o.piece(rightSpan)) && !o.isAffix(o.piece(rightSpan), false):
 			o.addGlued(token, o.piece(rightSpan), o.tail(leftSpan), o.piece(rightSpan))
-		case o.endsHere(left, index) && o.isWritten(o.piece(leftSpan)):
+		case o.endsHere(left, index) && o.isWritten(o.piece(leftSpan)) && !o.isAffix(o.piece(leftSpan), true):
 			o.addGlued(token, o.piece(leftSpan), o.piece(leftSpan), o.piece(rightSpan))
 		}
 	}
+}
+
+// findGluedMinus finds a minus sign before a negative number, which together open a comment.
+func (o *output) findGluedMinus(seam int) {
+	comment, _ := o.script.TokenAt(seam)
+	if text := o.text.String; comment.Kind != sql.LineComment || int(comment.Start) != seam-1 || seam+1 == len(text) || text[seam+1] < '0' || text[seam+1] > '9' {
+		return
+	}
+	left, right := o.piece(source.Span{Start: seam - 1, End: seam}), o.piece(source.Span{Start: seam, End: seam + 1})
+	o.garbled = append(o.garbled, comment.Span())
+	o.add(GluedTokens, Error, []repair.Piece{right, left}, func(f *Finding) {
+		f.Message = fmt.Sprintf("a negative number follows a minus sign%s, and the two open a comment: `%s`", o.inMacro(right.From, right.Frame), brief(o.script.TextOf(comment), 30))
+		f.proposals = o.templates.Untrim(left, right, false)
+	})
 }
 
 func isWordByte(c byte) bool {
@@ -51,6 +68,26 @@ func isWordByte(c byte) bool {
 // isWritten reports whether a piece stands where it is printed, and is not the value of a variable.
 func (o *output) isWritten(p repair.Piece) bool {
 	return p.Kind == sourcemap.Literal && p.From.Len() == len(p.Text) && (o.isData(p) || p.Printer != nil && covers(*p.Printer, p.From))
+}
+
+// affixes are the keywords that many names begin or end with.
+var affixes = []string{"or", "on", "as", "and", "in", "is", "not", "case", "all", "by", "asc", "desc", "like", "with"}
+
+// isAffix reports whether such a keyword is written right against a {{ }} tag, in SQL that has nothing else wrong with it.
+func (o *output) isAffix(keyword repair.Piece, leads bool) bool {
+	text := keyword.From.File.Text
+	touches := leads && strings.HasPrefix(text[keyword.From.End:], "{{") || !leads && strings.HasSuffix(text[:keyword.From.Start], "}}")
+	return touches && slices.Contains(affixes, strings.ToLower(keyword.Text)) && len(o.script.Faults) == 0 && misread(o.script) == 0
+}
+
+// misread counts the statements that the parser did not follow to their end.
+func misread(script *sql.Script) (n int) {
+	for _, s := range script.Statements {
+		if !s.Understood {
+			n++
+		}
+	}
+	return n
 }
 
 // isJoiner reports whether a span is an AND or OR that was printed between two items with no space on either side.
@@ -88,6 +125,8 @@ func (o *output) opensHere(word, before string, index int) bool {
 	switch word {
 	case "end":
 		return o.lacksEnd(index)
+	case "asc", "desc":
+		return o.listOpener(index) == "by" && slices.Contains([]string{"", ",", ")", ";", "limit", "nulls"}, next)
 	case "all", "by":
 		return slices.Contains(followers[word], before)
 	}
@@ -109,7 +148,7 @@ func (o *output) endsHere(word string, index int) bool {
 	case word == "select" || word == "with":
 		return previous == "" || slices.Contains([]string{"(", ")", ";", "all", "union", "except", "intersect"}, previous)
 	case word == "case" || word == "not":
-		return false // A name may stand wherever these can.
+		return true // A name may stand wherever these can, so only isAffix tells.
 	case allowed != nil && word != "union":
 		return false
 	}

@@ -86,7 +86,7 @@ func (e *examiner) sureOf(r, opposite run) []fault {
 // ofTextAlone are the faults that follow from the text of a template, whatever values it prints.
 var ofTextAlone = []Code{
 	DanglingSetOperator, MissingSetOperator, DanglingComma, MissingComma, DanglingCondition, DanglingOperator, DuplicateClause,
-	GluedTokens, SwallowedByComment, EscapesComment, NestedCurlies,
+	MisplacedClause, GluedTokens, SwallowedByComment, EscapesComment, NestedCurlies,
 }
 
 // isSelfContained reports whether a fault lies within a loop or branch of which the other run printed nothing:

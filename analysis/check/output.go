@@ -7,6 +7,7 @@ import (
 
 	"dbtls/analysis/check/repair"
 	"dbtls/analysis/sql"
+	"dbtls/render/eval"
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
 )
@@ -32,6 +33,8 @@ type output struct {
 	garbled []source.Span
 	faults  []fault
 	seen    map[identity]bool
+	// trace renders again, for the values behind the text.
+	trace func() *eval.Log
 	// trials counts the texts that were parsed to test a suspicion.
 	trials int
 }
@@ -40,13 +43,14 @@ type output struct {
 const maxFaults, maxTrials = 200, 16
 
 // readOutput finds the faults in a render's SQL.
-func (c *checker) readOutput(text sourcemap.Text, dialect string) *output {
-	o := &output{checker: c, text: text, unknown: sql.Placeholders(text)}
+func (c *checker) readOutput(text sourcemap.Text, dialect string, trace func() *eval.Log) *output {
+	o := &output{checker: c, trace: trace, text: text, unknown: sql.Placeholders(text)}
 	o.script = sql.Parse(text.String, sql.DialectFor(dialect), o.unknown)
 	o.findGlued()
 	o.findInComments()
 	o.findValues()
-	o.findCurlies()
+	o.findCurlies("{{", "}}")
+	o.findCurlies("{%", "%}")
 	structure := o.script
 	if len(o.garbled) > 0 {
 		structure = sql.Parse(text.String, o.script.Dialect, slices.Concat(o.unknown, o.garbled))

@@ -134,8 +134,9 @@ func (c *checker) explainUndefined(use eval.Undefined) (Finding, bool) {
 	f := c.locate(name, use.Frame, "the name is here")
 	f.Code, f.Severity = UndefinedName, Warning
 	if u.Owner != nil {
-		f.Message = fmt.Sprintf("%s has no '%s', so it counts as empty", quoted(use.At), u.Name)
-		if c.offer(&f, name, keysOf(u.Owner)); len(f.proposals) == 0 {
+		// An absent key is a slip only if it is close to one that is there, and no other dict is given it.
+		f.Message = fmt.Sprintf("there is no key '%s', so %s counts as empty", u.Name, quoted(use.At))
+		if c.offer(&f, name, keysOf(u.Owner)); len(f.proposals) == 0 || !f.proposals[0].Preferred || strings.Count(name.File.Text, u.Name) > 1 {
 			return Finding{}, false
 		}
 	} else {

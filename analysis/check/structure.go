@@ -12,14 +12,16 @@ import (
 	"dbtls/render/syntax"
 )
 
+// separatorOf is one separator of one loop, in one call of the loop's macro.
+type separatorOf struct {
+	loop source.Location
+	call *sourcemap.Frame
+	word string
+}
+
 // findStructural turns the SQL parser's faults into findings about the template.
 func (o *output) findStructural(script *sql.Script) {
 	// A loop is blamed once for a separator: one whose guard is inverted both lacks it and has one too many.
-	type separatorOf struct {
-		loop source.Location
-		call *sourcemap.Frame
-		word string
-	}
 	blamed := map[separatorOf]bool{}
 	for _, f := range script.Faults {
 		if f.Shape == sql.Trailing || f.Shape == sql.Leading {
@@ -35,6 +37,8 @@ func (o *output) findStructural(script *sql.Script) {
 			o.addEmptyList(f, at, before, after)
 		case code == DuplicateClause:
 			o.addDuplicate(f, at)
+		case code == MisplacedClause:
+			o.addMisplaced(f, at)
 		case code == UnbalancedBracket, code == UnclosedQuote:
 			o.addUnbalanced(f, at)
 		case f.Shape != sql.Missing:
@@ -48,8 +52,10 @@ func (o *output) findStructural(script *sql.Script) {
 			}
 		}
 	}
-	if len(script.Faults) == 0 {
-		o.findAccidentalAliases(script)
+	if len(o.garbled) == 0 && !script.Unmatched {
+		o.findRunTogether(blamed)
+		o.findBareLimit()
+		o.findLateConditions()
 	}
 }
 
@@ -206,58 +212,12 @@ func (o *output) addMissing(f sql.Fault, before, after repair.Piece) {
 	})
 }
 
-// findAccidentalAliases finds a select list in which a loop's second item names its first.
-// That is valid SQL, and not what anyone means.
-func (o *output) findAccidentalAliases(script *sql.Script) {
-	var visit func(q *sql.Query)
-	visit = func(q *sql.Query) {
-		if q == nil {
-			return
-		}
-		for _, cte := range q.With {
-			visit(cte.Query)
-		}
-		for _, term := range q.Terms {
-			if visit(term.Query); term.Select == nil {
-				continue
-			}
-			for _, table := range term.Select.From {
-				visit(table.Query)
-			}
-			for _, item := range term.Select.Items {
-				if item.Alias.Len() > 0 && !item.Alias.Opaque && item.Alias.Start > item.Start {
-					o.checkAlias(item)
-				}
-			}
-		}
-	}
-	for _, statement := range script.Statements {
-		visit(statement.Query)
-	}
-}
-
-func (o *output) checkAlias(item sql.Item) {
-	if s := o.text.At(item.Alias.Start); s.Frame == nil || s.Frame.Kind != sourcemap.Iteration || s.Frame.Index == 0 {
-		return
-	}
-	i := o.tokenIndex(item.Alias.Start)
-	if i == 0 || o.word(i-1) == "as" {
-		return
-	}
-	before, after := o.tail(o.script.Tokens[i-1].Span()), o.piece(o.script.Tokens[i].Span())
-	if loop := repair.Between(before, after); loop != nil && before.Kind != sourcemap.Placeholder {
-		o.add(MissingComma, Warning, []repair.Piece{before, after}, func(found *Finding) {
-			found.Message = fmt.Sprintf("%s prints no comma between its items, so one becomes the name of the other: %s", o.loopName(loop), o.around(item.Alias.Span))
-			found.proposals = o.templates.Missing(",", before, after)
-		})
-	}
-}
-
 func (o *output) addEmptyList(f sql.Fault, at, before, after repair.Piece) {
 	severity := Error
 	block := o.templates.Silent(before, repair.Piece{}, after, sql.Trailing)
 	if f.Verdict != sql.Rejected {
-		if severity = Warning; block.File == nil {
+		data := repair.Innermost[*syntax.Data]
+		if severity = Warning; block.File == nil && data(o.templates.Path(before.From)) == data(o.templates.Path(after.From)) {
 			return // It is written so, as in `exists (select from t)`.
 		}
 	}
@@ -293,6 +253,14 @@ func (o *output) addDuplicate(f sql.Fault, second repair.Piece) {
 		if f.Word == "where" && !o.hasBareOr(f.Related.Start) {
 			found.proposals = o.templates.SecondWhere(second, first)
 		}
+	})
+}
+
+func (o *output) addMisplaced(f sql.Fault, at repair.Piece) {
+	later := o.piece(f.Related)
+	o.add(MisplacedClause, Error, []repair.Piece{at, later}, func(found *Finding) {
+		found.Message = fmt.Sprintf("the %s%s belongs before the %s: %s", repair.Name(f.Word), o.inMacro(at.From, at.Frame), repair.Name(later.Text), o.around(f.Span))
+		found.Related = onDisk(append(found.Related, Related{later.From, "it belongs before this"}))
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"dbtls/analysis/check/repair"
 	"dbtls/analysis/spelling"
 	"dbtls/render/dbt"
 	"dbtls/render/filters"
@@ -14,57 +13,6 @@ import (
 	"dbtls/render/syntax"
 	"dbtls/render/value"
 )
-
-// checkSyntax reports the file's syntax errors, and whether it is fit to be rendered.
-func (c *checker) checkSyntax() bool {
-	if c.template == nil {
-		return true
-	}
-	line := 0
-	for _, p := range c.template.Errors {
-		// One slip often confuses the rest of its line.
-		if at, _ := c.file.Position(p.At.Start); at != line {
-			line = at
-			c.report(c.explainSyntax(p))
-		}
-	}
-	return len(c.template.Errors) == 0
-}
-
-func (c *checker) explainSyntax(p source.Problem) Finding {
-	text := c.file.Text
-	line, _ := c.file.Position(p.At.Start)
-	start := c.file.Line(line).Start
-	// Curlies that open before the tag around them has closed, and whose tag closes after them.
-	for at := start; ; at += 2 {
-		i := strings.Index(text[at:c.file.Line(line).End], "{{")
-		if i < 0 {
-			break
-		}
-		at += i
-		opened := max(strings.LastIndex(text[:at], "{{"), strings.LastIndex(text[:at], "{%"))
-		if opened < 0 || strings.Contains(text[opened:at], "}}") || strings.Contains(text[opened:at], "%}") {
-			continue
-		}
-		span, fixes := repair.UnnestTag(c.file, at)
-		rest := text[span.End:]
-		if closed := firstOf(rest, "}}", "%}"); fixes != nil && closed < firstOf(rest, "{%", "\x00") && (closed < firstOf(rest, "{{", "\x00") || text[opened+1] == '%') {
-			return Finding{Code: NestedCurlies, Severity: Error, At: c.file.At(span), proposals: fixes,
-				Message: fmt.Sprintf("%s is already inside a tag, where an expression takes no curlies", quoted(c.file.At(span)))}
-		}
-	}
-	return Finding{Code: Code(p.Code), Severity: severityOf(Code(p.Code)), At: p.At, Message: p.Message}
-}
-
-// firstOf returns the offset of the first of two texts, or the length if neither is there.
-func firstOf(text, a, b string) int {
-	for _, wanted := range []string{a, b} {
-		if i := strings.Index(text, wanted); i >= 0 {
-			text = text[:i]
-		}
-	}
-	return len(text)
-}
 
 // checkUnrendered reports what the template's text shows without a render: slips that Jinja lets pass,
 // and wrong calls in macros and branches that no setting reached. As that code may never run, they are warnings.
@@ -82,7 +30,8 @@ func (c *checker) checkUnrendered() {
 			c.checkCondition(n.Cond, n)
 		case *syntax.Compare:
 			for _, operand := range n.Operands {
-				c.checkCurlies(operand, "compared")
+				c.checkCurlies(operand, true)
+				c.checkMethod(operand, n)
 			}
 		case *syntax.Call:
 			c.checkCall(n)
@@ -146,6 +95,20 @@ func (c *checker) checkCondition(e syntax.Expr, block syntax.Node) {
 	}
 }
 
+// checkMethod finds a string's method that is compared with a text, as in `target.name.lower == 'dev'`.
+func (c *checker) checkMethod(e syntax.Expr, in *syntax.Compare) {
+	method, ok := e.(*syntax.Attr)
+	if !ok || !slices.Contains([]string{"lower", "upper", "strip"}, method.Name) || !slices.ContainsFunc(in.Operands, func(e syntax.Expr) bool { return len(stringsIn(e)) > 0 }) {
+		return
+	}
+	// Any other value may be a dict with such a key.
+	if call, _ := method.X.(*syntax.Call); isTargetName(method.X, nil) || call != nil && syntax.DottedName(call.Fn) == "env_var" {
+		at := c.file.At(method.Span)
+		c.report(Finding{Code: UncalledMacro, Severity: Warning, At: at, proposals: c.templates.Call(at),
+			Message: fmt.Sprintf("%s is the method itself, which equals no text: call it as `%s()`", quoted(at), method.Name)})
+	}
+}
+
 // calls reports whether a block calls the name, so that testing it asks whether it exists.
 func calls(block syntax.Node, name string) (found bool) {
 	syntax.Inspect(block, func(n syntax.Node) bool {
@@ -170,42 +133,11 @@ func (c *checker) isDefined(name string) bool {
 	return c.macro(name) != nil || c.project != nil && (name == "dbt" || c.project.Config.Package(name) != nil)
 }
 
-// meansSomething reports whether tags in a string name things that the template has, and so were meant for Jinja.
-func (c *checker) meansSomething(f *source.File, tags []*syntax.Output) (known bool) {
-	for _, tag := range tags {
-		syntax.Inspect(tag, func(n syntax.Node) bool {
-			if name, ok := n.(*syntax.Name); ok && (c.isDefined(name.Name) || boundIn(c.templates(f))[name.Name]) {
-				known = true
-			}
-			return !known
-		})
-	}
-	return known
-}
-
-// checkCurlies reports a string with curlies in it where nothing renders it a second time.
-func (c *checker) checkCurlies(e syntax.Expr, how string) {
-	literal, ok := e.(*syntax.String)
-	if !ok {
-		return
-	}
-	if _, tags := repair.Nested(literal); c.meansSomething(c.file, tags) {
-		c.reportIfNew(Finding{Code: NestedCurlies, Severity: Warning, At: c.file.At(literal.Span), proposals: c.templates.Unnest(c.file, literal),
-			Message: fmt.Sprintf("Jinja does not evaluate curlies inside a string, so %s is %s as it is written", quoted(c.file.At(literal.Span)), how)}, literal.Span)
-	}
-}
-
-// verbatim has the functions that never render their first argument, and verbatimConfigs the like keys of config().
-var (
-	verbatim        = []string{"ref", "source", "var", "env_var", "run_query"}
-	verbatimConfigs = []string{"alias", "schema", "database", "materialized", "unique_key", "enabled", "incremental_strategy"}
-)
-
 func (c *checker) checkCall(call *syntax.Call) {
 	name := syntax.DottedName(call.Fn)
 	for i, arg := range call.Args {
 		if c.project != nil && (i == 0 && slices.Contains(verbatim, name) || name == "config" && slices.Contains(verbatimConfigs, arg.Name)) {
-			c.checkCurlies(arg.Value, "used")
+			c.checkCurlies(c.valueOf(arg.Value), false)
 		}
 	}
 	if def := c.macro(name); def != nil {

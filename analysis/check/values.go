@@ -8,10 +8,10 @@ import (
 
 	"dbtls/analysis/check/repair"
 	"dbtls/analysis/sql"
+	"dbtls/render/eval"
 	"dbtls/render/pymodules"
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
-	"dbtls/render/syntax"
 	"dbtls/render/value"
 )
 
@@ -21,6 +21,9 @@ var (
 	addressText  = regexp.MustCompile(`\A<(function [\w.]+|\w+ object)>\z`)
 	objectText   = regexp.MustCompile(`\A(<\w+ object>|<Namespace .*>|dict_(keys|values|items)\(\[.*\]\)|range\(\d+, \d+\))\z`)
 )
+
+// functions are those of dbt that print as objects.
+var functions = []string{"ref", "source", "var", "config"}
 
 // literalSyntax has the dialects in which a Python list or dict is also an SQL literal.
 var literalSyntax = map[byte][]string{
@@ -49,6 +52,9 @@ func (o *output) findValues() {
 			continue
 		}
 		token, ok := o.script.TokenAt(s.Start)
+		if text == "None" && token.Kind == sql.String && token.Span().Len() == len("'None'") {
+			o.findComparedNone(s)
+		}
 		if !ok || token.Kind == sql.LineComment || token.Kind == sql.BlockComment ||
 			int(token.Start) < s.Start && (token.Kind == sql.String || token.Kind == sql.QuotedName) {
 			continue
@@ -56,7 +62,7 @@ func (o *output) findValues() {
 		switch {
 		case strings.ReplaceAll(text, "None", "") == "":
 			o.addNone(s, token)
-		case functionText.MatchString(text):
+		case functionText.MatchString(text), text[0] == '<' && slices.Contains(functions, s.From.Text()):
 			o.addValue(UncalledMacro, s, "a function itself, as it lacks the brackets of a call", func(p repair.Piece) []Fix {
 				return o.templates.Call(p.From)
 			})
@@ -82,7 +88,7 @@ func (o *output) addValue(code Code, s sourcemap.Segment, what string, propose f
 func (o *output) addNone(s sourcemap.Segment, token sql.Token) {
 	// In a longer name it may be meant, unless it comes from a call that has nothing to return.
 	fixes := o.templates.Do(s.From)
-	if token.Span() != s.Span && (len(fixes) == 0 || !fixes[0].Preferred) {
+	if isName := token.Span() != s.Span || o.word(o.tokenIndex(s.Start)-1) == "as"; isName && (len(fixes) == 0 || !fixes[0].Preferred) {
 		return
 	}
 	o.addValue(PythonValue, s, "Python's None", func(repair.Piece) []Fix {
@@ -98,13 +104,24 @@ func (o *output) addNone(s sourcemap.Segment, token sql.Token) {
 	})
 }
 
+// findComparedNone finds a column that is compared with 'None' because the value is absent.
+func (o *output) findComparedNone(s sourcemap.Segment) {
+	if !slices.Contains([]string{"=", "!=", "<>", "<", "<=", ">", ">=", "between"}, o.word(o.tokenIndex(s.Start)-1)) ||
+		!slices.ContainsFunc(o.trace().Prints, func(p eval.Print) bool { return p.At == *s.Printer && p.Value == value.None }) {
+		return
+	}
+	o.add(PythonValue, Warning, []repair.Piece{o.piece(s.Span)}, func(f *Finding) {
+		f.Message = fmt.Sprintf("%s%s has no value, so the SQL compares with the text 'None': %s", quoted(*s.Printer), o.inMacro(*s.Printer, s.Frame), o.around(s.Span))
+	})
+}
+
 // findNoneAmong finds a None that a join or a format put among other SQL.
 func (o *output) findNoneAmong(s sourcemap.Segment) {
 	for _, token := range o.script.Tokens[o.tokenIndex(s.Start):] {
 		if int(token.End) > s.End {
 			return
 		}
-		if token.Kind == sql.Word && o.script.TextOf(token) == "None" {
+		if token.Kind == sql.Word && o.script.TextOf(token) == "None" && o.word(o.tokenIndex(int(token.Start))-1) != "as" {
 			s.Span = token.Span()
 			o.addValue(PythonValue, s, "Python's None", func(repair.Piece) []Fix { return nil })
 			return
@@ -180,46 +197,4 @@ func (o *output) findApostrophe(s sourcemap.Segment) {
 			quoted(*s.Printer), o.inMacro(*s.Printer, s.Frame), brief(text[whole.Start:whole.End], 48))
 		f.proposals = o.templates.Escape(*s.Printer)
 	})
-}
-
-// findCurlies finds the {{ }} that reach the SQL because they were written inside a Jinja string.
-func (o *output) findCurlies() {
-	text := o.text.String
-	for at := 0; ; at += 2 {
-		i := strings.Index(text[at:], "{{")
-		if i < 0 {
-			return
-		}
-		at += i
-		length := strings.Index(text[at:], "}}")
-		if length < 0 {
-			return
-		}
-		token, _ := o.script.TokenAt(at)
-		span := source.Span{Start: at, End: at + length + 2}
-		if token.Kind == sql.LineComment || token.Kind == sql.BlockComment || token.Kind == sql.Opaque || o.text.At(at).Kind != sourcemap.Literal {
-			continue
-		}
-		p := o.piece(span)
-		literal := repair.Innermost[*syntax.String](o.templates.Path(p.From))
-		if literal == nil {
-			continue
-		}
-		if _, tags := repair.Nested(literal); len(tags) == 0 {
-			continue
-		} else if token.Kind == sql.String {
-			// A string may hold a template for some other program.
-			if !o.meansSomething(p.From.File, tags) {
-				continue
-			}
-		} else {
-			o.garbled = append(o.garbled, span)
-		}
-		at = span.End - 2
-		p.Printer = nil // The fault is in the string, wherever it is printed.
-		o.add(NestedCurlies, Error, []repair.Piece{p}, func(f *Finding) {
-			f.Message = fmt.Sprintf("Jinja does not evaluate curlies inside a string%s, so `%s` reaches the SQL as it is", o.inMacro(p.From, p.Frame), brief(p.Text, 40))
-			f.proposals = o.templates.Unnest(p.From.File, literal)
-		})
-	}
 }

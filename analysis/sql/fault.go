@@ -18,7 +18,7 @@ type Fault struct {
 	Before, After source.Span
 	// Place is the list or clause that holds the fault.
 	Place Place
-	// Related is the first clause of a duplicate pair, or the FROM of a query whose AND lacks a WHERE.
+	// Related is the first clause of a duplicate pair, the clause that a misplaced one belongs before, or the FROM of a query whose AND lacks a WHERE.
 	Related source.Span
 	// Verdict is what the dialect makes of it.
 	Verdict Verdict
@@ -36,6 +36,7 @@ const (
 	DanglingCondition   Code = "dangling-condition"
 	DanglingOperator    Code = "dangling-operator"
 	DuplicateClause     Code = "duplicate-clause"
+	MisplacedClause     Code = "misplaced-clause"
 	EmptyList           Code = "empty-list"
 	UnbalancedBracket   Code = "unbalanced-bracket"
 	UnclosedQuote       Code = "unclosed-quote"

@@ -31,6 +31,10 @@ func (p *parser) clauses(q *Query, s *Select, whole bool) (sure bool) {
 				n++
 			}
 			if n == len(seen) {
+				if last := seen[max(n-1, 0):]; place == InWhere && len(last) > 0 && last[0].place != InSelect && last[0].place != InFrom &&
+					last[0].place != InWindow && sure && !astray && !p.opaqueIn(last[0].from, from) {
+					p.report(MisplacedClause, Doubled, place, from, to).Related = p.span(last[0].from, last[0].to)
+				}
 				seen = append(seen, seenClause{place, from, to})
 			} else if first := seen[n]; !astray && !p.opaqueIn(first.from, from) {
 				p.report(DuplicateClause, Doubled, place, from, to).Related = p.span(first.from, first.to)

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -19,6 +20,9 @@ import (
 	"dbtls/cmd/dbtls/report"
 	"dbtls/render/snapshot"
 )
+
+// checkGCPercent trades memory for time in a process that is soon over.
+const checkGCPercent = 200
 
 func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -34,6 +38,9 @@ func checkCommand() *cobra.Command {
 		write, ok := report.Formats[*format]
 		if !ok {
 			return fmt.Errorf("--format is text, json, github or sarif, not %s", *format)
+		}
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(checkGCPercent)
 		}
 		j, err := flags.open(cmd, args)
 		if err != nil {

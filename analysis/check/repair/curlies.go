@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"slices"
 	"strings"
 
 	"dbtls/render/source"
@@ -10,7 +11,7 @@ import (
 // Nested returns the {{ }} tags that a string literal holds, if it is a well-formed template.
 // Their spans count from the start of the string's value.
 func Nested(literal *syntax.String) (*syntax.Template, []*syntax.Output) {
-	if !strings.Contains(literal.Value, "{{") {
+	if !strings.Contains(literal.Value, "{{") && !strings.Contains(literal.Value, "{%") {
 		return nil, nil
 	}
 	inner := syntax.Parse(source.NewFile("", literal.Value), syntax.Options{KeepTrailingNewline: true})
@@ -57,17 +58,63 @@ func quote(text, mark, lineEnd string) string {
 	return mark + strings.NewReplacer(`\`, `\\`, mark, `\`+mark, "\n", lineEnd).Replace(text) + mark
 }
 
-// UnnestTag proposes to take the curlies from around an expression that stands inside another tag.
-// It returns their place too.
-func UnnestTag(f *source.File, start int) (source.Span, []Fix) {
-	length := strings.Index(f.Text[start:], "}}")
-	if length < 0 {
-		return source.Span{}, nil
+// NestedTag is a tag with curlies around expressions inside it, and the fix that takes them away.
+type NestedTag struct {
+	source.Span
+	Fix Fix
+}
+
+// maxNested bounds the tags that NestedTags looks for.
+const maxNested = 20
+
+// NestedTags returns the tags of a template that would be valid without the {{ }} inside them.
+func NestedTags(t *syntax.Template) []NestedTag {
+	var found []NestedTag
+	f, text := t.File, t.File.Text
+	for at := 0; at+2 <= len(text) && len(found) < maxNested; at++ {
+		if text[at] != '{' || text[at+1] != '{' && text[at+1] != '%' {
+			continue
+		}
+		end, edits := curliesWithin(f, at)
+		if len(edits) > 0 {
+			tag := NestedTag{source.Span{Start: at, End: end}, fix("Unnest the curlies", f, edits...)}
+			fixed := tag.Fix.Apply()
+			fixedEnd := end + len(fixed) - len(text)
+			if !slices.ContainsFunc(syntax.Parse(source.NewFile(f.Path, fixed), t.Options).Errors, func(p source.Problem) bool { return at <= p.At.Start && p.At.Start < fixedEnd }) {
+				found = append(found, tag)
+			}
+		}
+		at = max(end-1, at+1)
 	}
-	span := source.Span{Start: start, End: start + length + 2}
-	inner, e := syntax.ParseExpr(source.NewFile("", strings.Trim(f.Text[start+2:start+length], "-"+blank)))
-	if len(inner.Errors) > 0 {
-		return source.Span{}, nil
+	return found
+}
+
+// curliesWithin reads the tag that opens at an offset. It returns where it stopped and, if the tag is closed,
+// the edits that unwrap the curlies in it.
+func curliesWithin(f *source.File, start int) (end int, edits []Edit) {
+	text, inner := f.Text, -1
+	for at := start + 2; at+2 <= len(text); at++ {
+		switch pair := text[at : at+2]; {
+		case pair[0] == '\'' || pair[0] == '"':
+			length := strings.IndexByte(text[at+1:], pair[0])
+			if length < 0 {
+				return len(text), nil
+			}
+			at += length + 1
+		case pair == "{%", pair == "{{" && inner >= 0:
+			return at, nil
+		case pair == "{{":
+			inner, at = at, at+1
+		case pair == "}}" && inner >= 0:
+			parsed, e := syntax.ParseExpr(source.NewFile("", strings.Trim(text[inner+2:at], "-"+blank)))
+			if len(parsed.Errors) > 0 {
+				return at, nil
+			}
+			edits = append(edits, Edit{source.Span{Start: inner, End: at + 2}, operand(parsed.File, e)})
+			inner, at = -1, at+1
+		case pair == "}}", pair == "%}":
+			return at + 2, edits
+		}
 	}
-	return span, []Fix{fix("Unnest the curlies", f, Edit{span, operand(inner.File, e)})}
+	return len(text), nil
 }

@@ -5,6 +5,7 @@ package repair
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"dbtls/render/source"
@@ -73,15 +74,25 @@ func (ts Templates) Path(at source.Location) []syntax.Node {
 	var path []syntax.Node
 	for n := syntax.Node(t); n != nil; {
 		path = append(path, n)
-		parent := n
-		n = nil
-		syntax.Children(parent, func(child syntax.Node) {
-			if s := child.Extent(); n == nil && s.Covers(at.Span) && at.Start < s.End {
-				n = child
-			}
-		})
+		n = childAt(n, at.Span)
 	}
 	return path
+}
+
+func childAt(parent syntax.Node, span source.Span) (found syntax.Node) {
+	holds := func(n syntax.Node) bool { return n.Extent().Covers(span) && span.Start < n.Extent().End }
+	// A body may be long, and each of its statements may be looked for.
+	for _, body := range bodies(parent) {
+		if i := sort.Search(len(body), func(i int) bool { return body[i].Extent().End > span.Start }); i < len(body) && holds(body[i]) {
+			return body[i]
+		}
+	}
+	syntax.Children(parent, func(child syntax.Node) {
+		if found == nil && holds(child) {
+			found = child
+		}
+	})
+	return found
 }
 
 // Innermost returns the last node of a path that has the type, or the type's zero value.

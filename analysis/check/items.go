@@ -1,0 +1,172 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"dbtls/analysis/check/repair"
+	"dbtls/analysis/sql"
+	"dbtls/render/source"
+	"dbtls/render/sourcemap"
+	"dbtls/render/syntax"
+)
+
+// The parser must allow for aliases and for syntax that it does not know. The source map tells more:
+// where one iteration ends and the next begins, and where a tag printed nothing.
+
+// findRunTogether finds the loops whose items follow each other in a list with no comma.
+func (o *output) findRunTogether(blamed map[separatorOf]bool) {
+	tokens, segments := o.script.Tokens, o.text.Segments
+	last := 0
+	for n := 1; n < len(segments) && len(blamed) < maxFaults; n++ {
+		if segments[n].Frame == segments[n-1].Frame || segments[n].Frame == nil {
+			continue
+		}
+		i := o.tokenIndex(segments[n].Start)
+		if i == last || i == len(tokens) || int(tokens[i].Start) < segments[n].Start {
+			continue
+		}
+		if last = i; !o.isOperand(i) || !o.endsItem(i-1) {
+			continue
+		}
+		before, after := o.tail(tokens[i-1].Span()), o.piece(tokens[i].Span())
+		loop := repair.Between(before, after)
+		if loop == nil {
+			continue
+		}
+		key := separatorOf{loop.At, macroOf(loop), ","}
+		if blamed[key] {
+			continue
+		}
+		blamed[key] = true
+		opener := o.listOpener(i)
+		if opener == "" {
+			continue
+		}
+		severity, effect := Error, ""
+		if tokens[i].Kind == sql.String && tokens[i-1].Kind == sql.String {
+			severity, effect = Warning, ", so they may be read as one string"
+		} else if opener == "select" && (loop.Length == 2 || o.script.Dialect.Name == "") && slices.Contains(closers, o.word(i+1)) {
+			severity, effect = Warning, ", so one becomes the name of the other"
+		}
+		o.add(MissingComma, severity, []repair.Piece{before, after}, func(f *Finding) {
+			f.Message = fmt.Sprintf("%s prints no comma between its items%s: %s", o.loopName(loop), effect, o.around(source.Span{Start: before.End, End: before.End}))
+			f.proposals = o.templates.Missing(",", before, after)
+		})
+	}
+}
+
+// operatorWords stand between or after operands, in some dialect, and are no keywords of structure.
+var operatorWords = []string{"collate", "at", "escape", "div", "mod", "xor", "rlike", "regexp", "similar", "filter", "within", "nulls", "replace", "exclude", "rename", "apply", "interval"}
+
+func (o *output) isOperand(i int) bool {
+	switch o.script.Tokens[i].Kind {
+	case sql.Word:
+		return !sql.IsKeyword(o.word(i)) && (!slices.Contains(operatorWords, o.word(i)) || o.word(i) == "replace" && o.word(i-1) != "*") || o.word(i) == "case"
+	case sql.QuotedName, sql.String, sql.Number:
+		return true
+	}
+	return false
+}
+
+func (o *output) endsItem(i int) bool {
+	return o.isOperand(i) && o.word(i) != "case" || o.script.Tokens[i].Kind == sql.Close || slices.Contains([]string{"asc", "desc", "end", "null"}, o.word(i))
+}
+
+// listOpener returns what opens the list of a query that the token at an index is in: "select", "by" or "(".
+// It is empty in any other place.
+func (o *output) listOpener(index int) string {
+	if !slices.Contains([]string{"select", "with", "("}, o.word(0)) {
+		return ""
+	}
+	depth, cases, aliased := 0, 0, false
+	for i := index - 1; i >= 0; i-- {
+		switch kind := o.script.Tokens[i].Kind; {
+		case kind == sql.Close:
+			depth++
+		case kind == sql.Open && depth > 0:
+			depth--
+		case depth > 0:
+		case kind == sql.Open:
+			// Other brackets hold types, options or patterns, whose words take no commas.
+			if name := o.word(i - 1); !aliased && slices.Contains(listCalls, name) {
+				return "("
+			}
+			return ""
+		case kind == sql.Semicolon, kind == sql.Opaque && i >= index-2:
+			return ""
+		case kind == sql.Word:
+			switch word := o.word(i); word {
+			case "select", "by":
+				return word
+			case "as":
+				aliased = true
+			case "end":
+				cases++
+			case "case":
+				if cases--; cases < 0 {
+					return ""
+				}
+			case "from", "join", "where", "having", "qualify", "limit", "window", "settings", "set", "values", "define", "measures":
+				return ""
+			}
+		}
+	}
+	return ""
+}
+
+// listCalls are the words whose brackets are known to hold a list of plain expressions.
+var listCalls = []string{"in", "coalesce", "greatest", "least", "concat", "concat_ws", "using", "except", "exclude", "row", "hash", "rollup", "cube"}
+
+// findBareLimit finds a LIMIT whose tag printed nothing, which the parser takes for a name.
+func (o *output) findBareLimit() {
+	last := len(o.script.Tokens) - 1
+	if o.word(last) != "limit" || slices.Contains([]string{"as", ".", ",", "by"}, o.word(last-1)) {
+		return
+	}
+	limit := o.piece(o.script.Tokens[last].Span())
+	if block := o.templates.Silent(limit, repair.Piece{}, repair.Piece{}, sql.Trailing); block.File != nil {
+		o.add(EmptyList, Error, []repair.Piece{limit}, func(f *Finding) {
+			cause := f.blame(block)
+			f.Message = "the LIMIT has no count" + cause + ": " + o.around(limit.Span)
+		})
+	}
+}
+
+// findLateConditions finds an `if` that adds a condition after GROUP BY, ORDER BY or LIMIT, where the parser
+// reads it as a part of the last key.
+func (o *output) findLateConditions() {
+	for _, s := range o.text.Segments {
+		text := strings.TrimLeft(o.text.String[s.Start:s.End], " \t\n")
+		if s.Kind != sourcemap.Literal || len(text) < len("and ") || !strings.EqualFold(text[:3], "and") || isWordByte(text[3]) {
+			continue
+		}
+		span := source.Span{Start: s.End - len(text), End: s.End - len(text) + len("and")}
+		i := o.tokenIndex(span.Start)
+		if i < 2 || i == len(o.script.Tokens) || o.script.Tokens[i].Span() != span || !o.endsKeys(i) {
+			continue
+		}
+		and := o.piece(span)
+		if branch := repair.Innermost[*syntax.Branch](o.templates.Path(and.From)); branch != nil && strings.TrimSpace(and.From.File.Text[branch.Tag.End:max(and.From.Start, branch.Tag.End)]) == "" {
+			o.add(DanglingCondition, Error, []repair.Piece{and}, func(f *Finding) {
+				f.Message = fmt.Sprintf("the AND%s comes after the WHERE clause has ended: %s", o.inMacro(and.From, and.Frame), o.around(span))
+			})
+		}
+	}
+}
+
+// endsKeys reports whether only plain keys lie between a BY or LIMIT and the token at an index.
+func (o *output) endsKeys(index int) bool {
+	for i := index - 1; i > 0; i-- {
+		switch token := o.script.Tokens[i]; {
+		case token.Kind == sql.Word && sql.IsKeyword(o.script.TextOf(token)):
+			if word := o.word(i); word != "asc" && word != "desc" && word != "all" {
+				return i < index-1 && (word == "limit" && o.script.Tokens[i+1].Kind == sql.Number || word == "by" && slices.Contains([]string{"group", "order"}, o.word(i-1)))
+			}
+		case !slices.Contains([]sql.Kind{sql.Word, sql.QuotedName, sql.Number, sql.Comma, sql.Dot}, token.Kind):
+			return false
+		}
+	}
+	return false
+}
