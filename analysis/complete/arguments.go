@@ -157,13 +157,12 @@ func (c *completion) argumentValues(callee syntax.Node, arg *syntax.Arg) {
 		return
 	}
 	_, isFilter := callee.(*syntax.Filter)
-	call, _ := callee.(*syntax.Call)
 	switch p := s.Parameters[i]; {
 	case isFilter && p.Name == "filter":
 		c.termNames(describe.FilterGroups(c.Document)...)
 	case isFilter && p.Name == "test":
 		c.termNames(glossary.Tests)
-	case call != nil && i == 0 && slices.Contains([]string{"config.get", "config.require"}, syntax.DottedName(call.Fn)):
+	case i == 0 && (c.isIn("config.get") || c.isIn("config.require")):
 		c.termNames(describe.ConfigGroups(c.view, c.Cursor)...)
 	case arg.Name != "" && (strings.EqualFold(p.Default, "true") || strings.EqualFold(p.Default, "false")):
 		c.choices("true", "false")

@@ -148,7 +148,11 @@ func (c *completion) restOfLine() string {
 
 // quote is the quote for a new string: not that of the string or scalar which the Jinja itself stands in.
 func (c *completion) quote() string {
-	if c.Fragment != nil && strings.HasSuffix(c.text[:min(c.Fragment.Span.Start, c.span.Start)], "'") {
+	start := c.span.Start
+	if c.Fragment != nil {
+		start = min(start, c.Fragment.Span.Start)
+	}
+	if strings.HasSuffix(c.text[:start], "'") {
 		return `"`
 	}
 	return "'"

@@ -8,8 +8,10 @@ import (
 	"dbtls/analysis/describe"
 	"dbtls/analysis/prose"
 	"dbtls/analysis/symbol"
+	"dbtls/analysis/usage"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
+	"dbtls/render/syntax"
 	"dbtls/render/value"
 )
 
@@ -30,6 +32,9 @@ func (c *completion) names(o *symbol.Occurrence) {
 		for _, pkg := range c.project.Config.Packages {
 			c.offer(pkg.Name, expected, func() Item { return c.name(pkg.Name, Namespace, "package", Topic{Kind: symbol.Package}) })
 		}
+		if slices.Contains(c.Keys, "dispatch") || c.isIn("adapter.dispatch") {
+			c.offer("dbt", local, func() Item { return c.name("dbt", Namespace, "package", Topic{Kind: symbol.Package}) })
+		}
 	case symbol.Source, symbol.Table:
 		c.sources(o)
 	case symbol.Var:
@@ -38,7 +43,7 @@ func (c *completion) names(o *symbol.Occurrence) {
 				return c.name(name, Variable, prose.OneLine(string(describe.Value(v.Value)), maxDetail), Topic{Kind: symbol.Var})
 			})
 		}
-		c.usedHere(symbol.Var)
+		c.used(symbol.Var)
 	case symbol.EnvVar:
 		c.environment()
 	case symbol.Doc:
@@ -53,6 +58,12 @@ func (c *completion) names(o *symbol.Occurrence) {
 		c.macroNames(o)
 	default:
 	}
+}
+
+// isIn reports whether the cursor is on an argument of a function.
+func (c *completion) isIn(function string) bool {
+	call, ok := c.Up(2).(*syntax.Call)
+	return ok && syntax.DottedName(call.Fn) == function
 }
 
 const maxDetail = 60
@@ -164,7 +175,7 @@ func (c *completion) sources(o *symbol.Occurrence) {
 
 // environment offers the names of variables, and never their values.
 func (c *completion) environment() {
-	c.usedHere(symbol.EnvVar)
+	c.used(symbol.EnvVar)
 	for name := range c.project.Config.Env {
 		distance := foreign
 		switch {
@@ -177,15 +188,21 @@ func (c *completion) environment() {
 	}
 }
 
-// usedHere offers the names that the document and dbt_project.yml read, whether or not they are set.
-func (c *completion) usedHere(kind symbol.Kind) {
-	all := c.Index.Occurrences
-	if d := c.view.Document(c.Document.Package.File.Path); d != nil && c.Document.Role != dbt.ProjectFile {
-		all = slices.Concat(all, symbol.In(d).Occurrences)
+// used offers the vars or environment variables that some file reads, whether or not they are set.
+func (c *completion) used(kind symbol.Kind) {
+	offer := func(x *symbol.Index, distance int) {
+		for _, o := range x.Occurrences {
+			if o.Kind == kind && !o.Defines && o.Name != "" && !strings.Contains(o.Name, symbol.Mark) {
+				c.offer(o.Name, distance, func() Item { return c.name(o.Name, Variable, "", Topic{Kind: kind}) })
+			}
+		}
 	}
-	for _, o := range all {
-		if o.Kind == kind && !o.Defines && o.Name != "" && !strings.Contains(o.Name, symbol.Mark) {
-			c.offer(o.Name, expected+1, func() Item { return c.name(o.Name, Variable, "", Topic{Kind: kind}) })
+	offer(c.Index, expected+1)
+	search := usage.Search{View: c.view, From: c.view.Document(c.Document.File.Path)}
+	for _, d := range search.Documents(map[symbol.Kind]string{symbol.Var: "var(", symbol.EnvVar: "env_var("}[kind]) {
+		// What only profiles.yml reads is the warehouse's address and credentials.
+		if d.Project == c.project && d.File.Path != c.Document.File.Path && d.Role != dbt.SettingsFile {
+			offer(symbol.In(d), expected+2+c.distanceTo(d.File.Path, d.Package.Name))
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 // inSQL completes text outside tags.
 func (c *completion) inSQL() {
 	if c.expectsTable() {
-		c.tables()
+		c.tables("{{ ", " }}")
 	}
 }
 
@@ -40,10 +40,10 @@ func (c *completion) expectsTable() bool {
 	return !inComment && strings.Count(line, "'")%2 == 0 && beforeTable.MatchString(near) && !beforeValue.MatchString(near)
 }
 
-// tables offers the whole call for each model and source table.
-func (c *completion) tables() {
+// tables offers the whole call for each model and source table, between two texts.
+func (c *completion) tables(before, after string) {
 	call := func(item Item, t dbt.Target) Item {
-		item.Text = "{{ " + strings.ReplaceAll(t.String(), "'", c.quote()) + " }}"
+		item.Text = before + strings.ReplaceAll(t.String(), "'", c.quote()) + after
 		return item
 	}
 	c.eachNode((*dbt.Node).Referable, func(n *dbt.Node) Item { return call(c.node(n), dbt.Target{Func: "ref", Name: n.Name}) })

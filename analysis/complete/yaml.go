@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dbtls/analysis/describe"
+	"dbtls/analysis/glossary"
 	"dbtls/analysis/symbol"
 	"dbtls/render/dbt"
 	"dbtls/render/source"
@@ -27,6 +28,12 @@ func (c *completion) inYAML() {
 		c.configKeys(c.givenKeys(), "+", c.colon())
 	case c.OnKey && last == "config":
 		c.configKeys(c.givenKeys(), "", c.colon())
+	case o == nil && !c.OnKey && c.takesCall():
+		if !strings.HasPrefix(c.restOfLine(), "(") {
+			c.tables("", "")
+		}
+		c.term(glossary.Find("ref", glossary.Context)[0], local)
+		c.term(glossary.Find("source", glossary.Context)[0], local)
 	case o == nil:
 		if !c.OnKey && (inProject || len(c.Keys) > 1 && c.Keys[len(c.Keys)-2] == "config") {
 			c.configValues(strings.TrimPrefix(last, "+"))
@@ -41,6 +48,23 @@ func (c *completion) inYAML() {
 }
 
 var configSections = []string{"models", "seeds", "snapshots", "analyses", "tests", "data_tests", "sources", "functions"}
+
+// takesCall reports whether the value at the cursor is a ref() or source() without braces.
+func (c *completion) takesCall() bool {
+	switch section := c.Keys[0]; c.Keys[len(c.Keys)-1] {
+	case "to", "compare_model":
+		return true
+	case "depends_on":
+		return section == "exposures"
+	case "input":
+		return section == "unit_tests"
+	case "model":
+		return section == "semantic_models"
+	case "relation":
+		return section == "snapshots"
+	}
+	return false
+}
 
 // colon is what a key still lacks.
 func (c *completion) colon() string {
