@@ -49,6 +49,15 @@ func (w *warehouse) Columns(t value.Thread, relation *adapter.Relation) ([]*adap
 	if !ok {
 		return nil, false
 	}
+	return w.columnsOf(t, table)
+}
+
+// OwnColumns implements dbt.OwnColumns.
+func (w *warehouse) OwnColumns(t value.Thread) ([]*adapter.Column, bool) {
+	return w.columnsOf(t, Table{Node: w.node})
+}
+
+func (w *warehouse) columnsOf(t value.Thread, table Table) ([]*adapter.Column, bool) {
 	l := table.Columns(w.r)
 	if len(l.Columns) == 0 {
 		return nil, false

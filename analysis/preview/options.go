@@ -24,8 +24,20 @@ type Options struct {
 // Form is which of a node's texts is shown.
 type Form string
 
-// Compiled is the SELECT, as `dbt compile` writes it.
-const Compiled Form = "compiled"
+// The forms.
+const (
+	// Compiled is the SELECT, as `dbt compile` writes it.
+	Compiled Form = "compiled"
+	// Run is the statement that dbt executes. What dbt does not execute is shown as Compiled.
+	Run Form = "run"
+)
+
+func (p *Preview) form() Form {
+	if p.Render != nil && p.Render.Run != nil {
+		return Run
+	}
+	return Compiled
+}
 
 // apply returns the view under the options. A finding's witness may name a target that the profile
 // lacks, and that the render must make up: that one is returned as renamed.
@@ -109,6 +121,12 @@ func (p *Preview) Switches() []Switch {
 			targets.Choices = append(targets.Choices, Choice{name, name, name == project.Config.TargetName})
 		}
 	}
+	forms := Switch{Option: "form", Title: "Form"}
+	if r := p.Render; r != nil && p.document.Role != dbt.MacroFile && r.Node != nil && !r.Disabled && r.Node.Runnable(r.Parsed) {
+		for _, form := range []Form{Compiled, Run} {
+			forms.Choices = append(forms.Choices, Choice{string(form) + " SQL", string(form), form == p.form()})
+		}
+	}
 	subjects := Switch{Option: "subject", Title: "Show"}
 	if p.document.Role == dbt.MacroFile {
 		subjects.Choices = p.macroChoices()
@@ -116,7 +134,7 @@ func (p *Preview) Switches() []Switch {
 	for _, s := range p.view.Subjects(p.document.File.Path) {
 		subjects.Choices = append(subjects.Choices, Choice{s.Label, subjectID(s), subjectID(s) == p.Subject})
 	}
-	return slices.DeleteFunc([]Switch{run, targets, subjects}, func(s Switch) bool { return len(s.Choices) < 2 })
+	return slices.DeleteFunc([]Switch{forms, run, targets, subjects}, func(s Switch) bool { return len(s.Choices) < 2 })
 }
 
 func (p *Preview) isIncremental() bool {

@@ -51,10 +51,10 @@ func Of(v workspace.View, path string, cursor int, o Options) *Preview {
 	v, renamed, err := o.apply(v, path)
 	p := &Preview{view: v, document: v.Document(path), Title: relative(v, path)}
 	render := v.Render
-	if renamed != "" {
+	if run := o.Form == Run && p.document.Role != dbt.MacroFile; run || renamed != "" {
 		render = func(s workspace.Subject) *workspace.Render {
 			request := v.Request()
-			request.Map, request.Trace, request.Vary.Target = true, true, renamed
+			request.Map, request.Trace, request.Run, request.Vary.Target = true, true, run, renamed
 			return v.RenderWith(s, request)
 		}
 	}
@@ -185,7 +185,7 @@ func (p *Preview) describeSetting(renamed string) string {
 		return "plain Jinja"
 	}
 	config := p.document.Project.Config
-	parts := []string{cmp.Or(renamed, config.TargetName), string(Compiled)}
+	parts := []string{cmp.Or(renamed, config.TargetName), string(p.form())}
 	if config.StandIn {
 		parts[0] += " (stand-in)"
 	}

@@ -30,6 +30,8 @@ type Render struct {
 	Disabled bool
 	// Dialect is empty when it is not known.
 	Dialect string
+	// Run is set if SQL is the statement that dbt executes.
+	Run *dbt.Run
 }
 
 // Subjects returns what a file renders to.
@@ -94,5 +96,5 @@ func (v View) RenderWith(s Subject, request dbt.Request) *Render {
 		return v.renderPlain(s, request)
 	}
 	c := columns.Compile(v.Reader, s.Node, request)
-	return &Render{Subject: s, Result: c.Result, Reads: c.Reads, Parsed: c.Parsed, Disabled: c.Disabled, Dialect: s.Node.Project.Config.Dialect()}
+	return &Render{Subject: s, Result: c.Result, Reads: c.Reads, Parsed: c.Parsed, Disabled: c.Disabled, Run: c.Run, Dialect: s.Node.Project.Config.Dialect()}
 }

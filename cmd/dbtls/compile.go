@@ -30,6 +30,7 @@ func compileCommand() *cobra.Command {
 	}
 	flags := addProjectFlags(cmd)
 	format := cmd.Flags().String("format", "text", "text or json")
+	run := cmd.Flags().Bool("run", false, "print the statement that dbt executes, not the SELECT alone")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		write, ok := map[string]func(out, messages *bufio.Writer, nodes []compiledNode) error{"text": writeSQL, "json": writeJSON}[*format]
 		if !ok {
@@ -39,7 +40,7 @@ func compileCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		nodes, err := j.compile(args)
+		nodes, err := j.compile(args, *run)
 		if err != nil {
 			return err
 		}
@@ -71,7 +72,7 @@ type compiledNode struct {
 	id string
 }
 
-func (j *job) compile(args []string) ([]compiledNode, error) {
+func (j *job) compile(args []string, run bool) ([]compiledNode, error) {
 	var subjects []workspace.Subject
 	for _, arg := range args {
 		named, err := j.subjects(arg)
@@ -91,9 +92,9 @@ func (j *job) compile(args []string) ([]compiledNode, error) {
 	nodes := make([]compiledNode, len(subjects))
 	workspace.Each(j.View, len(subjects), func(v workspace.View, i int) {
 		if s := subjects[i]; len(args) > 0 {
-			nodes[i] = j.compileSubject(v, s)
+			nodes[i] = j.compileSubject(v, s, run)
 		} else if s.Node.Parsed(v.Reader).Enabled {
-			nodes[i] = j.compileSubject(v, v.NodeSubject(s.Node))
+			nodes[i] = j.compileSubject(v, v.NodeSubject(s.Node), run)
 		}
 	})
 	if len(args) == 0 {
@@ -107,8 +108,10 @@ func (j *job) compile(args []string) ([]compiledNode, error) {
 	}), nil
 }
 
-func (j *job) compileSubject(v workspace.View, s workspace.Subject) compiledNode {
-	r := v.RenderWith(s, v.Request())
+func (j *job) compileSubject(v workspace.View, s workspace.Subject, run bool) compiledNode {
+	request := v.Request()
+	request.Run = run
+	r := v.RenderWith(s, request)
 	out := compiledNode{Exact: r.Exact()}
 	if n := s.Node; n == nil {
 		out.Kind, out.Path = "template", j.relative(s.File.Path)

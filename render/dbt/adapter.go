@@ -51,6 +51,9 @@ func (o adapterObject) Attr(t value.Thread, name string) (value.Value, error) {
 		c.usesTarget()
 	}
 	member := config.Adapter.Member(name, host)
+	if c.execution != nil {
+		return c.execution.adapterMember(name, member), nil
+	}
 	if member == nil && (!config.Adapter.Known || config.StandIn || c.inBuiltinMacro(t)) {
 		// The real adapter may be another, or newer.
 		return adapter.Opaque("adapter." + name), nil

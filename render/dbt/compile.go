@@ -29,6 +29,8 @@ type Request struct {
 	Tune func(*eval.Config)
 	// OwnOnly leaves the CTEs of ephemeral models out.
 	OwnOnly bool
+	// Run puts the SQL of a node that is Runnable inside the statement that dbt executes.
+	Run bool
 	// Command stands for `compile` in flags.WHICH, unless it is empty.
 	Command string
 }
@@ -41,6 +43,8 @@ type Compiled struct {
 	Parsed *Parsed
 	// Disabled tells that dbt would not compile the node under that setting.
 	Disabled bool
+	// Run is set if the request asked for it, and the node compiled and is Runnable.
+	Run *Run
 
 	// ephemerals are the ephemeral models that the node uses, in the order of its refs.
 	ephemerals []Ref
@@ -68,9 +72,15 @@ type VarRead struct {
 
 // Compile runs dbt's second pass, in which `execute` is true. The result is not kept.
 func (n *Node) Compile(r *snapshot.Reader, request Request) *Compiled {
+	if request.Run && request.Command == "" {
+		request.Command = "run"
+	}
 	compiled := n.compileOwn(r, &request)
 	if len(compiled.ephemerals) > 0 && compiled.Err == nil && !request.OwnOnly {
 		injectEphemerals(r, n, compiled, request)
+	}
+	if request.Run && compiled.Err == nil && !compiled.Disabled && n.Runnable(compiled.Parsed) {
+		n.materialize(r, compiled, request)
 	}
 	return compiled
 }

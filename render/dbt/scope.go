@@ -50,6 +50,8 @@ type scope struct {
 	firstPass map[*Node]bool
 	// anchor is the place that stands for the snippet being rendered.
 	anchor source.Location
+	// execution is set while a materialization runs.
+	execution *execution
 
 	calls       []*value.Dict
 	refs        []Ref
