@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"dbtls/analysis/check"
+	"dbtls/analysis/cited"
 	"dbtls/render/source"
 )
 
@@ -39,7 +40,7 @@ func (r *request) findings(path string) []check.Finding {
 	if r.server.compiled.holds(path) {
 		return nil
 	}
-	return check.File(r.view, path)
+	return slices.Concat(check.File(r.view, path), cited.Findings(r.view, path))
 }
 
 func (r *request) diagnostic(f check.Finding) protocol.Diagnostic {

@@ -25,6 +25,9 @@ func definition(r *request, p *protocol.DefinitionParams) (any, error) {
 		return nil, nil
 	}
 	supported := given(given(r.client.TextDocument).Definition).LinkSupport
+	if links := r.fromWritten(d, d.Offset(p.Position)); links != nil {
+		return r.links(d, links, given(supported)), nil
+	}
 	return r.links(d, navigate.Definition(r.view, d.Path, d.Offset(p.Position)), given(supported)), nil
 }
 

@@ -19,7 +19,7 @@ func File(v workspace.View, path string) []Finding {
 		if c := newChecker(v, path); c != nil {
 			found = append(found, c.run()...)
 		}
-		return applyPolicy(v, path, found)
+		return ApplyPolicy(v, path, found)
 	})
 }
 

@@ -44,6 +44,12 @@ const (
 	InvalidSettings     Code = "invalid-settings"
 )
 
+// The codes of what an editor is told about dbt's own files. `dbtls check` does not raise them, but dbtls.yml may name them.
+const (
+	RunFailed Code = "run-failed"
+	StaleFile Code = "stale-file"
+)
+
 // Description says what a code means.
 type Description struct {
 	Code    Code

@@ -17,8 +17,8 @@ import (
 // severityKey is the section of dbtls.yml that maps codes to severities.
 const severityKey = "severity"
 
-// applyPolicy drops the findings that the user has silenced, and gives the rest the team's severities.
-func applyPolicy(v workspace.View, path string, findings []Finding) []Finding {
+// ApplyPolicy drops the findings that the user has silenced, and gives the rest the team's severities.
+func ApplyPolicy(v workspace.View, path string, findings []Finding) []Finding {
 	if len(findings) == 0 {
 		return nil
 	}
@@ -85,7 +85,7 @@ func settingsFindings(v workspace.View, path string) []Finding {
 	if !section.IsNull() && section.Kind != pyyaml.Mapping {
 		wrong(section, "`severity` takes lines such as `dangling-comma: warning`")
 	}
-	var codes []string
+	codes := []string{string(RunFailed), string(StaleFile)}
 	for _, c := range Codes {
 		codes = append(codes, string(c.Code))
 	}

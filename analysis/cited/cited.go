@@ -66,6 +66,8 @@ func Where(v workspace.View, q Query) (*Answer, error) {
 	switch q.In = cmp.Or(q.In, Warehouse); {
 	case q.In != Warehouse && q.In != Run && q.In != Compiled:
 		return nil, fmt.Errorf("a line is counted in warehouse, run or compiled, not in %s", q.In)
+	case strings.TrimSpace(q.Text) == "":
+		return nil, errors.New("give a line number, or an error")
 	case len(q.Text) > maxMessage:
 		return nil, fmt.Errorf("the text is larger than %d MiB: give only the error", maxMessage>>20)
 	}
@@ -73,7 +75,8 @@ func Where(v workspace.View, q Query) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := renderNode(v, n)
+	last := tidy(LastError(v, n))
+	m := renderNode(v, n, last != "" && strings.Contains(message, last))
 	if m == nil {
 		return nil, fmt.Errorf("%s is not SQL, so it has no template line", n.Label())
 	}

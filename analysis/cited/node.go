@@ -20,7 +20,7 @@ import (
 type node struct {
 	*dbt.Node
 	view workspace.View
-	// renderings are never empty. That of the current settings comes first.
+	// renderings are never empty. The likeliest comes first.
 	renderings []*rendering
 }
 
@@ -36,10 +36,14 @@ type rendering struct {
 }
 
 // renderNode renders a node under the current settings and those of dbt's last run, for each kind of run.
-func renderNode(v workspace.View, n *dbt.Node) *node {
+// The last run's come first if the question is about its error. It returns nil for a node without SQL.
+func renderNode(v workspace.View, n *dbt.Node, lastRunFirst bool) *node {
 	m, views := &node{Node: n, view: v}, []workspace.View{v}
 	if settings := lastRunOf(v, n.Project).settings(v, n.Project); settings != v.Settings() {
 		views = append(views, v.With(settings))
+	}
+	if lastRunFirst {
+		slices.Reverse(views)
 	}
 	for _, view := range views {
 		for _, s := range view.Subjects(n.Path) {
@@ -47,7 +51,7 @@ func renderNode(v workspace.View, n *dbt.Node) *node {
 				continue
 			}
 			first := render(view, s, view.Settings().Incremental)
-			if m.renderings = append(m.renderings, first); first.Reads.Incremental || first.Parsed.Materialized == "incremental" {
+			if m.renderings = append(m.renderings, first); first.Reads.Incremental || first.Parsed.Materialized == "incremental" || n.Kind == dbt.Snapshot {
 				m.renderings = append(m.renderings, render(view, s, !first.incremental))
 			}
 		}
@@ -55,6 +59,7 @@ func renderNode(v workspace.View, n *dbt.Node) *node {
 	if len(m.renderings) == 0 {
 		return nil
 	}
+	m.Node = m.renderings[0].Node
 	return m
 }
 
@@ -116,10 +121,13 @@ func (r *rendering) stages() bool {
 	return r.Run != nil && (r.Run.Plain && (r.kind() == 3 || r.Node.Kind == dbt.Snapshot) || len(r.statements) > 0 && !r.statements[0].Main)
 }
 
+// sameSQL overlooks the line end that an editor may have added to a file.
+func sameSQL(a, b string) bool { return strings.TrimRight(a, "\n") == strings.TrimRight(b, "\n") }
+
 // nearest returns the rendering that is most like a text.
 func (m *node) nearest(sql string) *rendering {
 	rank := func(r *rendering) int {
-		if r.model.String == sql {
+		if sameSQL(r.model.String, sql) {
 			return -1
 		}
 		return distance(r.model.String, sql)
@@ -148,6 +156,7 @@ func (m *node) compiledText() *text {
 
 var (
 	temporaryName = regexp.MustCompile(`(?i)__dbt_(?:tmp|temp)`)
+	afterthought  = regexp.MustCompile(`(?i)\A\s*(?:alter|optimize|comment)\b`)
 	creation      = regexp.MustCompile(`(?i)\bcreate\s+(?:\w+\s+){0,3}(?:table|view)\b`)
 )
 
@@ -170,9 +179,11 @@ func (m *node) runText(compiled *text) *text {
 			return m.judge(t, path)
 		}
 	}
-	// The main statement of an incremental run or a snapshot may only read what another has staged.
+	// The main statement of an incremental run or a snapshot may only read what another has staged,
+	// and some adapters write over it with one that sets tags.
 	merges := m.Kind == dbt.Snapshot || m.renderings[0].kind() >= 2
-	if merges && temporaryName.MatchString(content) && !creation.MatchString(content) && !strings.Contains(content, firstLongLine(m.renderings[0].model.String)) {
+	merges = merges && temporaryName.MatchString(content) && !strings.Contains(content, firstLongLine(m.renderings[0].model.String))
+	if (merges || afterthought.MatchString(content)) && !creation.MatchString(content) {
 		t.rendering = m.renderings[0]
 		return t
 	}
@@ -192,7 +203,8 @@ func firstLongLine(sql string) string {
 // judge says why the body of a text, which dbt wrote to a file, is not what the template gives now.
 func (m *node) judge(t *text, path string) *text {
 	r, last := t.rendering, lastRunOf(m.view, m.Project)
-	if t.body == r.model.String {
+	if sameSQL(t.body, r.model.String) {
+		t.body = r.model.String
 		return t
 	}
 	doubt := cmp.Or(r.doubt, last.doubt(m.ID))

@@ -112,7 +112,7 @@ func Findings(v workspace.View, path string) (findings []check.Finding) {
 
 // failure returns the finding for a node's error, unless the node has changed since.
 func failure(v workspace.View, n *dbt.Node) []check.Finding {
-	run, m := lastRunOf(v, n.Project), renderNode(v, n)
+	run, m := lastRunOf(v, n.Project), renderNode(v, n, true)
 	if m == nil || !slices.ContainsFunc(m.renderings, func(r *rendering) bool { return r.Failure() == nil }) {
 		return nil
 	}
@@ -122,7 +122,8 @@ func failure(v workspace.View, n *dbt.Node) []check.Finding {
 		return nil
 	}
 	message := tidy(o.Message)
-	c, a := parse(message), &Answer{Origins: []preview.Origin{m.origin(n.Place(v.Reader))}}
+	c := parse(message)
+	var a *Answer
 	if h := heading.FindStringSubmatch(message); o.SQL == nil || h != nil && h[1] == "Compilation" {
 		// The node failed before it had SQL, so a line is one of some query that the template ran.
 		if m.editedSince(run.path, copying, r.sources()...) {
@@ -135,17 +136,21 @@ func failure(v workspace.View, n *dbt.Node) []check.Finding {
 		return nil
 	} else if texts := m.sent(compiled); len(texts) > 0 {
 		// A later command may have left another file under target/run.
-		texts = slices.DeleteFunc(texts, func(t *text) bool { return t.stale && len(texts) > 1 })
-		if found, err := m.locate(c, append(texts, compiled)[:max(len(texts), 1)], true); err == nil {
-			a = found
+		if texts = slices.DeleteFunc(texts, func(t *text) bool { return t.stale }); len(texts) > 0 {
+			a, _ = m.locate(c, texts, true) // The error is worth showing without a line.
 		}
 	}
 	return []check.Finding{m.finding(r.File, message, a)}
 }
 
-// finding stands on the model's own text: on the call, if a macro printed the SQL.
+// finding stands on the model's own text: on the call, if a macro printed the SQL. The answer may be nil.
 func (m *node) finding(file *source.File, message string, a *Answer) check.Finding {
-	f := check.Finding{Code: check.RunFailed, Severity: check.Error, At: m.Place(m.view.Reader), Message: "dbt's last run failed: " + m.summary(message)}
+	f := check.Finding{Code: check.RunFailed, Severity: check.Error, At: m.Place(m.view.Reader), Message: "dbt's last run failed: " + summary(message)}
+	if a == nil {
+		line, _ := f.At.File.Position(f.At.Start)
+		f.At.Span, f.Message = f.At.File.Line(line), f.Message+" (the error leads to no line)"
+		return f
+	}
 	own := slices.IndexFunc(a.Origins, func(o preview.Origin) bool { return o.At.File == file })
 	for i, o := range a.Origins {
 		if i == own {
@@ -177,13 +182,8 @@ func word(at source.Location) source.Location {
 // chatter is the lines of a message that only tell where the error is.
 var chatter = regexp.MustCompile(`(?m)^\s*(?:LINE \d+:.*|\^|compiled (?i:code|sql) at .*)$|(?s:== SQL.*)`)
 
-// summary is the warehouse's own words, on one line.
-func (m *node) summary(message string) string {
+// summary is the warehouse's own words, on one line. dbt has taken secrets out of them.
+func summary(message string) string {
 	message = chatter.ReplaceAllString(heading.ReplaceAllString(message, ""), "")
-	for name, secret := range m.Project.Config.Env {
-		if strings.HasPrefix(name, "DBT_ENV_SECRET") && secret != "" {
-			message = strings.ReplaceAll(message, secret, "*****")
-		}
-	}
 	return prose.OneLine(strings.Join(strings.Fields(message), " "), 500)
 }

@@ -25,20 +25,20 @@ type sending struct {
 	driftsLater bool
 	// usual is the number of lines before the model in what is sent for a view, a table, the first build of
 	// an incremental model, and a later run. It serves where dbt's macros are not found.
-	usual [4]int
+	usual []int
 }
 
 var sendings = map[string]sending{
-	"postgres":   {},
-	"duckdb":     {driftsLater: true},
-	"redshift":   {splits: true, strips: true},
-	"snowflake":  {splits: true, strips: true, commentsLast: true, appends: true},
-	"bigquery":   {},
-	"databricks": {strips: true},
-	"spark":      {},
-	"trino":      {splits: true, strips: true},
+	"postgres":   {usual: []int{5, 10, 11, 11}},
+	"duckdb":     {driftsLater: true, usual: []int{3, 8, 8, 9}},
+	"redshift":   {splits: true, strips: true, usual: []int{3, 10, 11, 11}},
+	"snowflake":  {splits: true, strips: true, commentsLast: true, appends: true, usual: []int{6, 4, 4, 6}},
+	"bigquery":   {usual: []int{4, 12, 12, 9}},
+	"databricks": {strips: true, usual: []int{6, 16, 16, 3}},
+	"spark":      {usual: []int{4, 14, 14, 3}},
+	"trino":      {splits: true, strips: true, usual: []int{5, 8, 8, 5}},
 	"athena":     {strips: true, commentsLast: true, oneLine: true},
-	"fabric":     {executes: true},
+	"fabric":     {executes: true, usual: []int{0, 0, 0, 0}},
 	"sqlserver":  {executes: true},
 }
 
@@ -88,7 +88,7 @@ func (s sending) parts(t *text, comment dbt.QueryComment, dialect string) []part
 	if t.plain && s.executes {
 		parts[0].before = 0
 	}
-	if t.plain && s.usual != [4]int{} {
+	if t.plain && s.usual != nil {
 		// A plain wrapper has one line before the model.
 		parts[0].before += s.usual[t.rendering.kind()] - 1
 	}

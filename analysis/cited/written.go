@@ -42,7 +42,7 @@ func open(v workspace.View, path string) (m *node, t *text) {
 	if n == nil {
 		return nil, nil
 	}
-	if m = renderNode(v, n); m == nil {
+	if m = renderNode(v, n, false); m == nil {
 		return nil, nil
 	}
 	if t = m.compiledText(); folder == Run {

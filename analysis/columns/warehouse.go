@@ -54,7 +54,13 @@ func (w *warehouse) Columns(t value.Thread, relation *adapter.Relation) ([]*adap
 
 // OwnColumns implements dbt.OwnColumns.
 func (w *warehouse) OwnColumns(t value.Thread) ([]*adapter.Column, bool) {
-	return w.columnsOf(t, Table{Node: w.node})
+	told := len(w.notes)
+	columns, ok := w.columnsOf(t, Table{Node: w.node})
+	if len(w.notes) > told {
+		// The call is in one of dbt's own macros, which is no place to send the user.
+		w.notes[told].At.File = nil
+	}
+	return columns, ok
 }
 
 func (w *warehouse) columnsOf(t value.Thread, table Table) ([]*adapter.Column, bool) {

@@ -117,8 +117,8 @@ func TestOf(t *testing.T) {
 func TestSwitches(t *testing.T) {
 	f := fixture.New(t, project)
 	for file, want := range map[string]string{
-		"models/switches.sql": "incremental: *first build; incremental run; target: *dev; prod; ",
-		"snapshots/s.sql":     "target: *dev; prod; subject: *one; two; ",
+		"models/switches.sql": "form: *compiled SQL; run SQL; incremental: *first build; incremental run; target: *dev; prod; ",
+		"snapshots/s.sql":     "form: *compiled SQL; run SQL; target: *dev; prod; subject: *one; two; ",
 		"macros/m.sql":        "target: *dev; prod; subject: *wrap, called by loop; wrap, called by second; default__inner; listed; unused; ",
 	} {
 		got := ""

@@ -40,6 +40,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		compileCommand(),
 		checkCommand(),
+		whereCommand(),
 		doctorCommand(),
 		serveCommand(),
 		newVersionCommand(),

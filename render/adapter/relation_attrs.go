@@ -94,6 +94,13 @@ func (r *Relation) ownMember(name string) value.Value {
 		return r.Schema()
 	case "is_dynamic_table", "is_streaming_table":
 		return value.Bool(r.kind == name[len("is_"):])
+	case "needs_to_drop":
+		return function(name, func(t value.Thread, args value.Args) (value.Value, error) {
+			if args.Get(0, "old_relation") == value.None {
+				return no, nil
+			}
+			return t.Unknown("<needs_to_drop()>", "needs_to_drop() depends on what is in the warehouse"), nil
+		})
 	case "is_iceberg_format":
 		return value.Bool(r.isIceberg())
 	case "relation_max_name_length":

@@ -122,7 +122,7 @@ func snowflake(a *Adapter) {
 	r.class, r.kinds = "SnowflakeRelation", list("table view cte external dynamic_table function")
 	r.renameable, r.replaceable = list("table view dynamic_table"), list("table view dynamic_table")
 	r.fields = named{"table_format": value.S("DEFAULT")}
-	r.members = list("DynamicTable is_dynamic_table is_iceberg_format as_case_sensitive")
+	r.members = list("DynamicTable is_dynamic_table is_iceberg_format needs_to_drop as_case_sensitive")
 	r.eventTime = "{field} {op} to_timestamp_tz('{time}')"
 	c := &a.column
 	c.class, c.members = "SnowflakeColumn", list("collation is_array is_object is_map")

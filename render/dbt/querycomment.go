@@ -56,6 +56,9 @@ func (n *Node) renderQueryComment(r *snapshot.Reader, body string) (text, doubt 
 	if err != nil {
 		return "?", "it could not be rendered"
 	}
+	if !value.Truth(v) {
+		return "", ""
+	}
 	if text = value.Str(v); c.guessed() && strings.Contains(strings.TrimSpace(text), "\n") {
 		doubt = c.firstReason()
 	}

@@ -103,7 +103,7 @@ func (x *execution) execute(r *snapshot.Reader, n *Node, parsed *Parsed, request
 		return "no dbt installation or manifest was found"
 	}
 	request.Map, request.Trace, request.Tune = true, false, nil
-	request.Warehouse = newBuildWarehouse(request, n, parsed)
+	request.Warehouse = newBuildWarehouse(request, parsed)
 	c := p.newScope(r, n, n.Package.Name, parsed, running, &request)
 	defer c.close()
 	c.execution, x.c = x, c
@@ -127,11 +127,15 @@ func (x *execution) execute(r *snapshot.Reader, n *Node, parsed *Parsed, request
 		i, x.run.Statements = len(x.run.Statements), append(x.run.Statements, main)
 	}
 	x.run.Statements[i].Main = true
-	if !slices.ContainsFunc(x.run.Statements, func(s Statement) bool { return s.Model.Len() > 0 }) && strings.TrimSpace(x.model.Text) != "" {
+	if !x.holdsModel() && strings.TrimSpace(x.model.Text) != "" {
 		return "the materialization does not show where it puts the model's SQL"
 	}
 	x.noteDoubts(main)
 	return ""
+}
+
+func (x *execution) holdsModel() bool {
+	return slices.ContainsFunc(x.run.Statements, func(s Statement) bool { return s.Model.Len() > 0 })
 }
 
 // materialization finds the macro as dbt does: for the nearest adapter, and of those the project's own.
@@ -167,8 +171,11 @@ func (x *execution) define() {
 	// A hook is a statement of its own, and its guesses say nothing about the others.
 	members["pre_hooks"], members["post_hooks"] = value.NewList(), value.NewList()
 	members["write"] = builtins.Seeing("write", func(_ value.Thread, args value.Args) (value.Value, error) {
-		x.guesses = len(x.c.thread.Log().Guesses)
-		return builtins.Nothing, value.Unpack("write", args, "payload", &x.main)
+		// A later main statement that only a guess has led to may never be sent.
+		if guesses := len(x.c.thread.Log().Guesses); x.main == nil || guesses == x.guesses || !x.holdsModel() {
+			x.main, x.guesses = args.Get(0, "payload"), guesses
+		}
+		return builtins.Nothing, nil
 	})
 }
 

@@ -25,8 +25,8 @@ type buildWarehouse struct {
 	exists bool
 }
 
-func newBuildWarehouse(request Request, n *Node, parsed *Parsed) buildWarehouse {
-	rebuilt := slices.Contains([]string{"view", "table", Test}, parsed.Materialized) || n.Kind == Snapshot
+func newBuildWarehouse(request Request, parsed *Parsed) buildWarehouse {
+	rebuilt := slices.Contains([]string{"view", "table", Test}, parsed.Materialized)
 	return buildWarehouse{cmp.Or[adapter.Warehouse](request.Warehouse, adapter.Offline{}), value.Str(parsed.alias), request.Incremental && !rebuilt}
 }
 
@@ -60,12 +60,13 @@ func (x *execution) adapterMember(name string, usual value.Value) value.Value {
 			return t.Call(usual, args)
 		}
 	case "get_column_schema_from_query":
-		// With no columns on either side, a contract is taken as kept.
+		// With one answer for every query, a contract is kept and a snapshot's types agree.
 		fn = func(_ value.Thread, args value.Args) (value.Value, error) {
 			x.send(args.Get(0, "sql"))
-			return value.NewList(), nil
+			return value.NewList(c.project.Config.Adapter.NewColumn("dbt_updated_at", "timestamp")), nil
 		}
-	case "drop_relation", "rename_relation", "truncate_relation", "expand_target_column_types", "create_schema":
+	case "drop_relation", "rename_relation", "truncate_relation", "expand_target_column_types", "create_schema",
+		"assert_valid_snapshot_target_given_strategy", "valid_snapshot_target":
 		fn = constant(value.None)
 	case "check_schema_exists", "is_replaceable":
 		fn = constant(value.Bool(true))
@@ -101,9 +102,22 @@ func (x *execution) adapterMember(name string, usual value.Value) value.Value {
 			fn = nil
 		}
 	case "render_raw_columns_constraints":
-		if slices.Contains([]string{"postgres", "redshift", "snowflake", "duckdb"}, c.project.Config.Adapter.Type) {
+		if constraintWords[c.project.Config.Adapter.Type] != nil && !x.anyColumn(isNested) {
 			fn = x.columnDefinitions
 		}
+	case "nest_column_data_types":
+		if !x.anyColumn(isNested) {
+			fn = func(_ value.Thread, args value.Args) (value.Value, error) {
+				return cmp.Or(args.Get(0, "columns"), value.None), nil
+			}
+		}
+	case "get_column_tags_from_model":
+		if !x.anyColumn(func(column Column) bool { return column.Node.Get("databricks_tags") != nil }) {
+			fn = constant(&value.Object{TypeName: "ColumnTagsConfig", Attrs: map[string]value.Value{"set_column_tags": value.NewDict()}})
+		}
+	case "valid_incremental_strategies":
+		// dbt itself refuses a strategy that the adapter lacks.
+		fn = constant(value.Strings([]string{cmp.Or(x.text("incremental_strategy"), "merge")}))
 	case "render_raw_model_constraints":
 		if len(c.node.Entry(c.r).Node.Get("constraints").List()) == 0 {
 			fn = constant(value.NewList())
@@ -114,6 +128,12 @@ func (x *execution) adapterMember(name string, usual value.Value) value.Value {
 	}
 	return builtins.Seeing(name, fn)
 }
+
+func (x *execution) anyColumn(is func(Column) bool) bool {
+	return slices.ContainsFunc(x.c.node.Columns(x.c.r), is)
+}
+
+func isNested(column Column) bool { return strings.Contains(column.Name, ".") }
 
 func constant(v value.Value) builtins.Function {
 	return func(value.Thread, value.Args) (value.Value, error) { return v, nil }
@@ -227,24 +247,40 @@ func (x *execution) options(table, temporary bool) value.Value {
 	return options
 }
 
-// columnDefinitions is the column list of a table under a contract. The wording of constraints is left unknown.
-func (x *execution) columnDefinitions(t value.Thread, args value.Args) (value.Value, error) {
-	var columns *value.Dict
-	if err := value.Unpack("render_raw_columns_constraints", args, "raw_columns", &columns); err != nil {
+// constraintWords are the column constraints that an adapter writes out, and how.
+var constraintWords = func() map[string]map[string]string {
+	notNull := map[string]string{"not_null": "not null"}
+	keys := map[string]string{"not_null": "not null", "unique": "unique", "primary_key": "primary key"}
+	return map[string]map[string]string{"postgres": keys, "duckdb": keys, "redshift": keys, "snowflake": keys, "bigquery": notNull, "trino": notNull}
+}()
+
+// columnDefinitions is the column list of a table under a contract. Only plain constraints are worded.
+func (x *execution) columnDefinitions(t value.Thread, _ value.Args) (value.Value, error) {
+	c, list := x.c, value.NewList()
+	a := c.project.Config.Adapter
+	translate, err := value.GetAttr(t, a.ColumnClass(), "translate_type")
+	if err != nil {
 		return nil, err
 	}
-	list := value.NewList()
-	for _, v := range columns.All() {
-		column, _ := v.(*value.Dict)
-		name := project.Text(column.GetStr("name"))
-		if column.GetStr("quote") == value.Bool(true) {
-			name = x.c.project.Config.Adapter.Quote(name)
+	for _, column := range c.node.Columns(c.r) {
+		name, dataType := column.Name, value.Value(value.S(column.Type))
+		if column.Node.Get("quote").ToValue() == value.Bool(true) {
+			name = a.Quote(name)
 		}
-		parts := []value.Value{value.S(name + " "), cmp.Or(column.GetStr("data_type"), value.None)}
-		if constraints := column.GetStr("constraints"); value.IsUnknown(constraints) {
-			parts = append(parts, value.S(" "), constraints)
+		if contract, _ := x.setting("contract").(*value.Dict); contract.GetStr("alias_types") != value.Bool(false) {
+			if dataType, err = t.Call(translate, value.Args{Positional: []value.Value{dataType}}); err != nil {
+				return nil, err
+			}
 		}
-		definition, err := value.Concat(t, parts...)
+		parts := []value.Value{value.S(name), dataType}
+		for _, constraint := range column.Node.Get("constraints").List() {
+			if words, ok := constraintWords[a.Type][constraint.Get("type").Text()]; ok && constraint.Get("expression").IsNull() {
+				parts = append(parts, value.S(words))
+			} else {
+				parts = append(parts, t.Unknown("<constraint>", "the wording of a constraint is up to the adapter"))
+			}
+		}
+		definition, err := value.Join(t, value.S(" "), parts)
 		if err != nil {
 			return nil, err
 		}

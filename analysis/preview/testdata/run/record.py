@@ -16,7 +16,7 @@ import tempfile
 from typing import Any
 
 HERE = pathlib.Path(__file__).resolve().parent
-ADAPTERS = HERE.parents[2] / "adapter" / "testdata"
+ADAPTERS = HERE.parents[3] / "render" / "adapter" / "testdata"
 UNSENT = """commit drop_relation rename_relation expand_target_column_types create_schema cache_added cache_dropped
 cache_renamed update_table_description update_columns""".split()
 
@@ -32,12 +32,12 @@ def answer_for(adapter: Any, table: str | None) -> None:
     def get_relation(database: str, schema: str, identifier: str, **_: Any) -> Any:
         return adapter.Relation.create(database, schema, identifier, type="table") if identifier == table else None
 
+    names = ["ID", "STATE"] if adapter.type() == "snowflake" else ["id", "state"]
     adapter.get_relation = get_relation
     adapter.execute = lambda *_, **__: (AdapterResponse("OK"), empty_table())
-    adapter.get_columns_in_relation = lambda *_, **__: [adapter.Column("id", "integer"), adapter.Column("state", "text")]
-    adapter.get_column_schema_from_query = lambda *_, **__: []
+    adapter.get_columns_in_relation = lambda *_, **__: [adapter.Column(n, "text") for n in names]
+    adapter.get_column_schema_from_query = lambda *_, **__: [adapter.Column("dbt_updated_at", "timestamp")]
     adapter.check_schema_exists = adapter.is_replaceable = lambda *_, **__: True
-    type(adapter.connections).open = refuse
     for name in UNSENT:
         setattr(adapter, name, lambda *_, **__: None)
 
@@ -62,6 +62,8 @@ def record(output: dict) -> dict[str, str]:
             pathlib.Path(folder, name).write_text(text)
         manifest = dbtRunner().invoke(["parse", "--quiet", "--project-dir", folder, "--profiles-dir", folder]).result
         adapter = next(iter(FACTORY.adapters.values()))
+        type(adapter.connections).open = refuse
+        adapter.connections.commit_if_has_connection = lambda: None
         adapter.connections.set_connection_name("record")
         for node in manifest.nodes.values():
             for later in [False, True][: 1 + (node.config.materialized == "incremental")]:
@@ -84,7 +86,7 @@ def main() -> None:
     outputs: dict[str, dict] = {}
     for output in json.loads((ADAPTERS / "profiles.json").read_text()):
         outputs.setdefault(output["type"], output)
-    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+    with multiprocessing.get_context("spawn").Pool(2, maxtasksperchild=1) as pool:
         recorded = dict(zip(outputs, pool.map(record, outputs.values(), chunksize=1)))
     (HERE / "recorded.json").write_text(json.dumps(recorded, indent=1) + "\n")
 
