@@ -11,6 +11,15 @@ type("4G0f'i'é😀', <Esc>fy")
 await([[marked('DbtlsPrinted') == '2022|2023|2024']])
 type('u')
 
+-- The statement that dbt executes, and the way back from a line of it.
+type(':Dbtls form run<CR>')
+await([[shows('create view') and heading():find('run')]])
+local line = await([[vim.fn.match(vim.split(preview(), '\n'), 'sales_2023') + 1]])
+type(('gg:Dbtls where LINE %d: from "analytics"."dbt_dev"."sales_2023"<CR>'):format(line))
+await([[vim.fn.line('.') == 5 and told('iteration 2 of 3')]])
+type(':Dbtls form<CR>')
+await([[not shows('create view')]])
+
 -- A broken template leaves the last good text, marked.
 type('Go{{ 1 +<Esc>')
 await([[heading():find('out of date') and shows("'2024'") and codes() == 'jinja-syntax']])
