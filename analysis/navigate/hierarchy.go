@@ -83,7 +83,7 @@ func resume(v workspace.View, path string, offset int, home string) (*cursor, sy
 	}
 	if from := v.Document(home); from != nil && from.Project != nil {
 		if file, ok := from.Project.FileAt(v.Reader, path); ok {
-			c.From.Project, c.From.Package = from.Project, file.Package
+			c.From = v.DocumentIn(from.Project, file)
 		}
 	}
 	// A model may begin with a ref to another.

@@ -79,7 +79,8 @@ func (s *shaper) of(e syntax.Expr) string {
 	case *syntax.Binary:
 		if e.Op == value.OpAdd {
 			return s.of(e.X) + s.of(e.Y)
-		} else if e.Op == value.OpMod {
+		}
+		if e.Op == value.OpMod {
 			return s.formatted(e.X)
 		}
 	case *syntax.Cond:

@@ -36,7 +36,7 @@ func TestEveryOffset(t *testing.T) {
 				root = p.Config.Root.Dir
 			}
 			workspaces[root] = cmp.Or(workspaces[root], workspace.New(workspace.Config{Roots: []string{root}, Environ: []string{}}))
-			sweep(t, workspaces[root], path)
+			t.Run(filepath.Base(path), func(t *testing.T) { sweep(t, workspaces[root], path) })
 		}
 	}
 }

@@ -57,9 +57,7 @@ func (s *Search) DocumentsThat(fits func(*source.File) bool) []*workspace.Docume
 	workspace.Each(s.View, len(candidates), func(v workspace.View, i int) {
 		c := candidates[i]
 		if f := v.File(c.Path); f != nil && v.Err() == nil && fits(f) {
-			d := *v.Document(c.Path)
-			d.Project, d.Package, d.Role = c.project, c.Package, c.Role
-			documents[i] = &d
+			documents[i] = v.DocumentIn(c.project, *c.File)
 		}
 	})
 	return slices.DeleteFunc(documents, func(d *workspace.Document) bool { return d == nil })

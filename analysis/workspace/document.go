@@ -35,6 +35,20 @@ func (v View) Document(path string) *Document {
 	if filepath.IsAbs(path) {
 		v.place(d)
 	}
+	return v.parsed(d)
+}
+
+// DocumentIn is Document for a file as one project reads it, since several may.
+func (v View) DocumentIn(p *dbt.Project, file dbt.File) *Document {
+	f := v.File(file.Path)
+	if f == nil {
+		return nil
+	}
+	return v.parsed(&Document{File: f, Role: file.Role, Project: p, Package: file.Package})
+}
+
+func (v View) parsed(d *Document) *Document {
+	f, path := d.File, d.File.Path
 	switch extension := strings.ToLower(filepath.Ext(path)); {
 	case d.Project == nil && IsPlainTemplate(path):
 		d.Template = v.Plain(path).Parse(f)
