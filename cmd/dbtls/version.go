@@ -29,8 +29,12 @@ func buildVersion() string {
 	if !ok {
 		return releaseVersion
 	}
+	return versionOf(releaseVersion, info.Settings)
+}
+
+func versionOf(release string, settings []debug.BuildSetting) string {
 	var commit, modified string
-	for _, setting := range info.Settings {
+	for _, setting := range settings {
 		switch {
 		case setting.Key == "vcs.revision":
 			commit = fmt.Sprintf("+%.7s", setting.Value)
@@ -38,5 +42,5 @@ func buildVersion() string {
 			modified = ".modified"
 		}
 	}
-	return releaseVersion + commit + modified
+	return release + commit + modified
 }

@@ -156,7 +156,7 @@ function address(server: ChildProcess): Promise<string> {
   });
 }
 
-function required(name: string): string {
+export function required(name: string): string {
   const value = process.env[name];
   if (!value) throw new Error(`Set ${name}, or run this test through .ci/vscode.`);
   return value;
