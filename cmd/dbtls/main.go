@@ -20,6 +20,7 @@ const (
 var errFaults = errors.New("faults were found")
 
 func main() {
+	paceCollector()
 	err := rootCommand().ExecuteContext(context.Background())
 	if errors.Is(err, errFaults) {
 		os.Exit(exitFaults)

@@ -23,12 +23,14 @@ type decimal struct {
 	exponent int
 }
 
-var decimalForm = regexp.MustCompile(`^([-+]?\d{0,1000})(?:\.(\d{0,1000}))?(?:[eE]([-+]?\d{1,3}))?$`)
+const maxDecimalText = 2000
+
+var decimalForm = regexp.MustCompile(`^([-+]?\d*)(?:\.(\d*))?(?:[eE]([-+]?\d{1,3}))?$`)
 
 // ParseDecimal returns a Python Decimal, for a warehouse's exact numbers.
 func ParseDecimal(text string) (value.Value, bool) {
 	m := decimalForm.FindStringSubmatch(text)
-	if m == nil {
+	if m == nil || len(text) > maxDecimalText {
 		return nil, false
 	}
 	digits, ok := new(big.Int).SetString(m[1]+m[2], 10)

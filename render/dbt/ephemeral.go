@@ -98,7 +98,7 @@ func withCTEs(query, ctes sourcemap.Text, origin sourcemap.Segment) sourcemap.Te
 
 var (
 	// sqlPiece is a piece of SQL as dbt's splitter reads it, whatever the warehouse.
-	sqlPiece = regexp.MustCompile(`\A(?s:(?:--|# )[^\n]*|/\*.*?\*/|'(?:''|\\'|[^'])*'|"(?:""|\\"|[^"])*"|` + "`[^`]*`" + `|[\pL\pN_$#]+|\s+|.)`)
+	sqlPiece = regexp.MustCompile(`\A(?s:(?:--|# )[^\n]*|/\*.*?\*/|'(?:''|\\'|[^'])*'|"(?:""|\\"|[^"])*"|` + "`[^`]*`" + `|[\w$#\x{80}-\x{10FFFF}]+|\s+|.)`)
 	// statementTail is what stays with a statement after its semicolon.
 	statementTail = regexp.MustCompile(`\A(?:[ \t]|--[^\n]*\n?)*`)
 )

@@ -49,7 +49,7 @@ func readNode(decoder *jsontext.Decoder, text string) (*pyyaml.Node, error) {
 			return nil, err
 		}
 		end := int(decoder.InputOffset())
-		node := &pyyaml.Node{Span: source.Span{Start: end - len(raw), End: end}}
+		node := &pyyaml.Node{Span: source.Span{Start: end - len(raw), End: end}, Children: pyyaml.NoChildren}
 		if node.Inner = node.Span; kind == '"' {
 			node.Inner = source.Span{Start: node.Span.Start + 1, End: end - 1}
 		}
@@ -59,7 +59,7 @@ func readNode(decoder *jsontext.Decoder, text string) (*pyyaml.Node, error) {
 	if _, err := decoder.ReadToken(); err != nil {
 		return nil, err
 	}
-	node := &pyyaml.Node{Kind: pyyaml.Sequence, Span: source.Span{Start: int(decoder.InputOffset()) - 1}}
+	node := &pyyaml.Node{Kind: pyyaml.Sequence, Span: source.Span{Start: int(decoder.InputOffset()) - 1}, Children: &pyyaml.Children{}}
 	for next := decoder.PeekKind(); next != '}' && next != ']'; next = decoder.PeekKind() {
 		item, err := readNode(decoder, text)
 		if err != nil {

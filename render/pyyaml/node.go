@@ -19,11 +19,19 @@ type Node struct {
 	Inner source.Span
 	// Value is the value of a scalar.
 	Value value.Value
+	*Children
+}
+
+// Children is what a sequence or a mapping holds. It is apart from Node because most nodes are scalars.
+type Children struct {
 	// Items are the elements of a sequence.
 	Items []*Node
 	// Pairs are the entries of a mapping. No two have equal keys, and every key is a scalar.
 	Pairs []Pair
 }
+
+// NoChildren is the Children of every scalar.
+var NoChildren = &Children{}
 
 // Kind tells the three shapes of a Node apart.
 type Kind uint8

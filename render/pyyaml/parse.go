@@ -102,7 +102,7 @@ func (b *builder) node(y *yaml.Node, depth int) *Node {
 	n := &b.slab[0]
 	b.slab = b.slab[1:]
 	start := b.cursor.offset(y.Line, y.Column)
-	n.Span = source.Span{Start: start, End: start}
+	n.Span, n.Children = source.Span{Start: start, End: start}, NoChildren
 	if !b.reach(depth, start) {
 		n.Value = value.None
 		return n
@@ -120,6 +120,9 @@ func (b *builder) node(y *yaml.Node, depth int) *Node {
 	default:
 		n.Span.End, n.Inner = scalarExtent(b.file.Text, start, y)
 		var err error
+		if n.Value = commonWords[y.Value]; n.Value != nil && y.Style == 0 {
+			break
+		}
 		if n.Value, err = scalarValue(y); err != nil {
 			n.Value = value.None
 			b.fail(n.Span, "%v", err)
@@ -134,6 +137,15 @@ func (b *builder) node(y *yaml.Node, depth int) *Node {
 	b.deepest = max(b.deepest, deepestBefore)
 	return n
 }
+
+// commonWords make up half the scalars of a dbt project, and share their values.
+var commonWords = func() map[string]value.Value {
+	words := map[string]value.Value{}
+	for word := range strings.FieldsSeq("name description columns config meta tags tests data_tests data_type arguments unique not_null tables") {
+		words[word] = value.S(word)
+	}
+	return words
+}()
 
 // reach reports whether building goes on at the depth.
 func (b *builder) reach(depth, at int) bool {
@@ -164,8 +176,7 @@ func (b *builder) alias(n *Node, y *yaml.Node, depth int) {
 }
 
 func (b *builder) sequence(n *Node, y *yaml.Node, depth int) {
-	n.Kind = Sequence
-	n.Items = make([]*Node, len(y.Content))
+	n.Kind, n.Children = Sequence, &Children{Items: make([]*Node, len(y.Content))}
 	for i, item := range y.Content {
 		n.Items[i] = b.node(item, depth+1)
 		n.Span.End = max(n.Span.End, n.Items[i].Span.End)
@@ -197,7 +208,7 @@ func (b *builder) mapping(n *Node, y *yaml.Node, depth int) {
 		own = append(merged, own...)
 	}
 	if b.failure == nil {
-		n.Pairs = lastOfEachKey(own)
+		n.Children = &Children{Pairs: lastOfEachKey(own)}
 	}
 	b.finishCollection(n, y, "!!map")
 }
