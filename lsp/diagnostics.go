@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"slices"
+	"strconv"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -73,6 +74,9 @@ func witnessOptions(w *check.Witness) map[string]any {
 	}
 	if len(w.Vars) > 0 {
 		options["vars"] = w.Vars
+	}
+	if w.Item > 0 {
+		options["subject"] = strconv.Itoa(w.Item)
 	}
 	return options
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"dbtls/analysis/check/repair"
 	"dbtls/analysis/workspace"
@@ -37,8 +38,10 @@ type checker struct {
 	project *dbt.Project
 	pkg     string
 
-	findings []Finding
-	index    map[identity]int
+	findings     []Finding
+	index        map[identity]int
+	namesGuessed int
+	isIncluded   func() bool
 	// tallies is filled, if it is not nil, for each setting that is rendered.
 	tallies map[string]tally
 }
@@ -53,6 +56,7 @@ func newChecker(v workspace.View, path string) *checker {
 	if d.Package != nil {
 		c.pkg = d.Package.Name
 	}
+	c.isIncluded = sync.OnceValue(func() bool { return len(c.includers(path)) > 0 })
 	c.templates = func(f *source.File) *syntax.Template {
 		switch {
 		case f == c.file:
@@ -73,8 +77,9 @@ func (c *checker) run() []Finding {
 		c.checkProjectFile()
 	}
 	if c.checkSyntax() {
-		for _, subject := range c.view.Subjects(c.file.Path) {
-			c.checkSubject(subject)
+		subjects := c.subjects()
+		for _, subject := range subjects {
+			c.checkSubject(subject, subject.Node == nil && len(subjects) > 1)
 		}
 		c.checkUnrendered()
 	}
@@ -82,6 +87,17 @@ func (c *checker) run() []Finding {
 		return cmp.Or(cmp.Compare(a.At.Start, b.At.Start), cmp.Compare(a.Severity, b.Severity))
 	})
 	return c.findings
+}
+
+// subjects returns what the file renders to. A Python model has no SQL, but its refs can be wrong.
+func (c *checker) subjects() []workspace.Subject {
+	subjects := c.view.Subjects(c.file.Path)
+	if c.role == dbt.NodeFile && len(subjects) == 0 {
+		for _, n := range c.project.NodesAt(c.view.Reader, c.file.Path) {
+			subjects = append(subjects, c.view.NodeSubject(n))
+		}
+	}
+	return subjects
 }
 
 // report adds a finding. Of two reports of one fault the graver stands, and else the earlier.

@@ -89,45 +89,27 @@ var (
 	verbatimConfigs = []string{"alias", "schema", "database", "materialized", "unique_key", "enabled", "incremental_strategy"}
 )
 
+type setsKey struct{ *syntax.Template }
+
 // valueOf returns what the file sets a variable to, if it does so just once, and otherwise the expression itself.
 func (c *checker) valueOf(e syntax.Expr) syntax.Expr {
 	name, ok := e.(*syntax.Name)
 	if !ok {
 		return e
 	}
-	var values []syntax.Expr
-	syntax.Inspect(c.template, func(n syntax.Node) bool {
-		if set, ok := n.(*syntax.Set); ok && syntax.DottedName(set.Target) == name.Name {
-			values = append(values, set.Value)
-		}
-		return true
-	})
+	values := source.Derive(c.file, setsKey{c.template}, func() map[string][]syntax.Expr {
+		sets := map[string][]syntax.Expr{}
+		syntax.Inspect(c.template, func(n syntax.Node) bool {
+			if set, ok := n.(*syntax.Set); ok {
+				target := syntax.DottedName(set.Target)
+				sets[target] = append(sets[target], set.Value)
+			}
+			return true
+		})
+		return sets
+	})[name.Name]
 	if len(values) != 1 {
 		return e
 	}
 	return values[0]
-}
-
-// checkSyntax reports the file's syntax errors, and whether it is fit to be rendered.
-func (c *checker) checkSyntax() bool {
-	if c.template == nil || len(c.template.Errors) == 0 {
-		return true
-	}
-	// The parser's words for curlies inside a tag speak of dicts, and do not help.
-	nested := repair.NestedTags(c.template)
-	for _, tag := range nested {
-		at := c.file.At(tag.Fix.Edits[0].Span)
-		c.report(Finding{Code: NestedCurlies, Severity: Error, At: at, proposals: []Fix{tag.Fix},
-			Message: fmt.Sprintf("%s is already inside a tag, where an expression takes no curlies", quoted(at))})
-	}
-	line := 0
-	for _, p := range c.template.Errors {
-		// One slip often confuses the rest of its line.
-		at, _ := c.file.Position(p.At.Start)
-		if at != line && !slices.ContainsFunc(nested, func(tag repair.NestedTag) bool { return tag.Touches(p.At.Start) }) {
-			c.report(Finding{Code: Code(p.Code), Severity: severityOf(Code(p.Code)), At: p.At, Message: p.Message})
-		}
-		line = at
-	}
-	return false
 }

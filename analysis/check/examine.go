@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +16,8 @@ import (
 type examiner struct {
 	*checker
 	subject workspace.Subject
+	// isItem tells that the subject is one of several items of a plain template.
+	isItem  bool
 	renders int
 	// clean has the texts in which nothing was found, since many settings give the same SQL.
 	clean map[string]bool
@@ -68,6 +69,9 @@ func (e *examiner) examineRuns(s setting) []run {
 // reportUnder reports a finding with the words for the setting that showed it.
 func (e *examiner) reportUnder(r run, w Witness, f Finding) {
 	f.Severity = max(f.Severity, r.setting.ceiling())
+	if e.isItem {
+		w.Item, w.Label = e.subject.Item, brief(e.subject.Label, 40)
+	}
 	when := w.String()
 	if len(r.setting.emptyLoops) > 0 {
 		when = strings.TrimSpace(when + " when a list that is not known here is empty")
@@ -75,13 +79,10 @@ func (e *examiner) reportUnder(r run, w Witness, f Finding) {
 	if when != "" {
 		f.Message = when + ", " + f.Message
 	}
-	if e.subject.Node == nil && len(e.view.Subjects(e.file.Path)) > 1 {
-		f.Message = fmt.Sprintf("for %s, %s", brief(e.subject.Label, 40), f.Message)
-	}
 	if r.setting.incremental == e.view.Settings().Incremental {
 		w.Run = CurrentRun
 	}
-	if w.Run != CurrentRun || w.Target != "" || len(w.Vars) > 0 {
+	if w.Run != CurrentRun || w.Target != "" || len(w.Vars) > 0 || w.Item > 0 {
 		f.Witness = &w
 	}
 	e.report(f)
@@ -160,7 +161,7 @@ func (e *examiner) isFragment(text string) bool {
 			return true
 		}
 	}
-	return len(e.includers(e.file.Path)) > 0
+	return e.isIncluded()
 }
 
 // fragmentOpeners are the words that no statement starts with and a part of one often does.

@@ -59,6 +59,9 @@ type Witness struct {
 	Target string
 	// Vars are laid over the current vars. Each value can be written as JSON.
 	Vars map[string]any
+	// Item is the index of a plain template's item, and Label its name.
+	Item  int
+	Label string
 }
 
 // Run is a kind of run of an incremental model.
@@ -73,6 +76,9 @@ const (
 
 // String words the setting to follow a statement: "when var 'wide' is true".
 func (w Witness) String() string {
+	if w.Label != "" {
+		return "for " + w.Label
+	}
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(w.Vars)) {
 		switch v := w.Vars[name].(type) {

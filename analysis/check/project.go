@@ -1,15 +1,13 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/pyyaml"
-	"dbtls/render/snapshot"
 	"dbtls/render/source"
 	"dbtls/render/syntax"
 )
@@ -19,21 +17,106 @@ func (c *checker) checkProjectFile() {
 	for _, p := range c.project.ProblemsIn(c.view.Reader, c.file.Path) {
 		c.report(Finding{Code: Code(p.Code), Severity: severityOf(Code(p.Code)), At: p.At, Message: brief(p.Message, 400)})
 	}
-	if c.role == dbt.PropertiesFile && strings.Contains(c.file.Text, "(") {
+	switch c.role {
+	case dbt.DocsFile:
+		c.checkDocNames()
+	case dbt.PropertiesFile:
 		root, _ := pyyaml.Parse(c.file)
+		seen := map[source.Span]bool{}
 		for _, section := range root.Entries() {
 			for _, entry := range section.Value.List() {
 				if c.describesSomething(section.Key.Text(), entry) {
-					c.checkProperty("", entry, map[source.Span]bool{})
+					c.checkProperty("", entry, seen)
+					c.checkEntryName(section.Key.Text(), entry)
 				}
 			}
 		}
 	}
 }
 
+func (c *checker) reportTwin(at, other source.Location, message string) {
+	c.report(Finding{Code: DuplicateName, Severity: Error, At: at, Message: message, Related: []Related{{other, "the other one"}}})
+}
+
+func (c *checker) checkDocNames() {
+	docs := c.project.Docs(c.view.Reader) // They are sorted by name.
+	for i, d := range docs {
+		for _, other := range docs[max(i-1, 0):min(i+2, len(docs))] {
+			if d.At.File == c.file && other != d && other.Name == d.Name && other.Package == d.Package {
+				c.reportTwin(d.At, other.At, fmt.Sprintf("two docs blocks are named '%s': rename one of them", d.Name))
+			}
+		}
+	}
+}
+
+// checkEntryName reports a node that two entries describe, and a source's table that two declare.
+func (c *checker) checkEntryName(section string, entry *pyyaml.Node) {
+	name, r := entry.Get("name"), c.view.Reader
+	for _, other := range c.project.EntriesNamed(r, section, name.Text()) {
+		switch {
+		case other.Package.Name != c.pkg || other.Node.Get("overrides") != nil || entry.Get("overrides") != nil:
+		case section == "sources":
+			c.checkTableNames(entry, other)
+		case slices.Contains(nodeSections, section) && other.Node != entry:
+			c.reportTwin(c.file.At(name.Inner), other.File.At(other.Node.Get("name").Inner),
+				fmt.Sprintf("two entries describe '%s': merge them into one", name.Text()))
+		}
+	}
+}
+
+func (c *checker) checkTableNames(group *pyyaml.Node, other dbt.Entry) {
+	// One of two may be disabled, for another target.
+	plain := func(nodes ...*pyyaml.Node) bool {
+		return !slices.ContainsFunc(nodes, func(n *pyyaml.Node) bool { return n.Get("config").Get("enabled") != nil })
+	}
+	declared := map[string]*pyyaml.Node{}
+	for _, table := range other.Node.Get("tables").List() {
+		if name := table.Get("name").Text(); declared[name] == nil && name != "" && plain(other.Node, table) {
+			declared[name] = table
+		}
+	}
+	for _, table := range group.Get("tables").List() {
+		name := table.Get("name")
+		if twin := declared[name.Text()]; twin != nil && twin != table && plain(group, table) && c.project.Config.Root.YAML.Get("sources") == nil {
+			c.reportTwin(c.file.At(name.Inner), other.File.At(twin.Get("name").Inner),
+				fmt.Sprintf("the source '%s' has two tables named '%s': remove one of them", other.Name, name.Text()))
+		}
+	}
+}
+
+// checkTestName reports a generic test that no macro defines. It is a warning since dbt_project.yml may disable the test.
+func (c *checker) checkTestName(item *pyyaml.Node) {
+	name := cmp.Or(item.Get("test_name"), item)
+	if name == item && len(item.Entries()) == 1 {
+		name = item.Pairs[0].Key
+	}
+	namespace, test, qualified := strings.Cut(name.Text(), ".")
+	if !qualified {
+		namespace, test = "", name.Text()
+	}
+	p := c.project
+	macros := p.Macros(c.view.Reader)
+	if test == "" || !strings.HasSuffix(c.file.At(name.Inner).Text(), test) || strings.Contains(test, "{") || len(p.Config.Missing) > 0 || p.Config.Root.Broken ||
+		p.Builtin.Lacks("test_"+test) || macros.Get(namespace, "test_"+test) != nil || !qualified && macros.Lookup(c.pkg, "test_"+test) != nil {
+		return
+	}
+	var candidates []string
+	for _, in := range macros.Namespaces() {
+		for _, m := range macros.In(in) {
+			if name, ok := strings.CutPrefix(m.Name, "test_"); ok && (in == namespace || !qualified && macros.Lookup(c.pkg, m.Name) == m) {
+				candidates = append(candidates, name)
+			}
+		}
+	}
+	at := source.Span{Start: name.Inner.End - len(test), End: name.Inner.End}
+	c.warn(UnknownMacro, at, at, fmt.Sprintf("there is no generic test named '%s'", brief(name.Text(), 80)), candidates)
+}
+
+var nodeSections = []string{"models", "seeds", "snapshots", "analyses"}
+
 // describesSomething reports whether dbt goes on to use an entry: it sets aside that of an absent or disabled node.
 func (c *checker) describesSomething(section string, entry *pyyaml.Node) bool {
-	if !slices.Contains([]string{"models", "seeds", "snapshots", "analyses"}, section) {
+	if !slices.Contains(nodeSections, section) {
 		return true
 	}
 	return slices.ContainsFunc(c.project.Named(c.view.Reader, entry.Get("name").Text()), func(n *dbt.Node) bool { return n.Parsed(c.view.Reader).Enabled })
@@ -45,6 +128,9 @@ func (c *checker) checkProperty(key string, n *pyyaml.Node, seen map[source.Span
 		return
 	}
 	for _, item := range n.List() {
+		if (key == "tests" || key == "data_tests") && len(c.findings) < maxFaults {
+			c.checkTestName(item)
+		}
 		c.checkProperty(key, item, seen)
 	}
 	for _, pair := range n.Entries() {
@@ -65,13 +151,13 @@ func (c *checker) checkProperty(key string, n *pyyaml.Node, seen map[source.Span
 	for _, stmt := range syntax.Parse(source.NewFile("", text), syntax.Options{}).Body {
 		if tag, ok := stmt.(*syntax.Output); ok {
 			if call, ok := tag.Value.(*syntax.Call); ok && call.Closed {
-				c.checkReference(call, n)
+				c.checkReference(call, n, key)
 			}
 		}
 	}
 }
 
-func (c *checker) checkReference(call *syntax.Call, in *pyyaml.Node) {
+func (c *checker) checkReference(call *syntax.Call, in *pyyaml.Node, key string) {
 	var args []string
 	for _, arg := range call.Args {
 		literal, ok := arg.Value.(*syntax.String)
@@ -90,6 +176,9 @@ func (c *checker) checkReference(call *syntax.Call, in *pyyaml.Node) {
 	var candidates []string
 	// dbt goes on without a test whose ref it cannot find.
 	severity := Warning
+	if key == "depends_on" {
+		severity = Error
+	}
 	switch syntax.DottedName(call.Fn) {
 	case "doc":
 		if p.Doc(r, c.pkg, args[0], args[1]) != nil || len(p.Config.Missing) > 0 || args[1] == "__overview__" {
@@ -123,108 +212,4 @@ func (c *checker) checkReference(call *syntax.Call, in *pyyaml.Node) {
 		}
 	}
 	c.report(f)
-}
-
-// checkCycle reports each ref of a node that leads back to it.
-func (c *checker) checkCycle(n *dbt.Node) {
-	r := c.view.Reader
-	if !n.Parsed(r).SurelyEnabled() || isRooted(r, n) {
-		return
-	}
-	for _, ref := range n.Parents(r) {
-		way := wayUp(r, ref.Node, n)
-		if way == nil || slices.ContainsFunc(c.findings, func(f Finding) bool { return f.Code == RefCycle }) {
-			continue
-		}
-		f := c.locate(ref.At, ref.Frame, "the ref is here")
-		names := append([]string{n.Label()}, way...)
-		if len(names) > maxCalls {
-			names = slices.Concat(names[:maxCalls/2], []string{"…"}, names[len(names)-maxCalls/2:])
-		}
-		f.Code, f.Severity, f.Message = RefCycle, Error, "the refs go in a circle, so dbt cannot order the models: "+strings.Join(names, " → ")
-		if ref.Node == n {
-			f.Message = "the model refers to itself: use `this` for its own table"
-		}
-		c.report(f)
-	}
-}
-
-type (
-	rootedKey struct{}
-	rooted    bool
-)
-
-// Same keeps an edit that makes no cycle from touching the nodes downstream.
-func (a rooted) Same(b rooted) bool { return a == b }
-
-// isRooted reports whether no cycle lies upstream. It parses only the node's ancestors, and each of those once.
-// A node that is met again on the way gives the zero value, false.
-func isRooted(r *snapshot.Reader, n *dbt.Node) bool {
-	return bool(snapshot.Memo(r, &n.Memos, rootedKey{}, func(r *snapshot.Reader) rooted {
-		return rooted(!n.Parsed(r).SurelyEnabled() || !slices.ContainsFunc(n.Parents(r), func(ref dbt.Ref) bool { return ref.Node != nil && !isRooted(r, ref.Node) }))
-	}))
-}
-
-// wayUp returns the names on the shortest way along refs from one node to another, or nil.
-func wayUp(r *snapshot.Reader, from, to *dbt.Node) []string {
-	child := map[*dbt.Node]*dbt.Node{from: nil, nil: nil}
-	for queue := []*dbt.Node{from}; len(queue) > 0 && from != nil; queue = queue[1:] {
-		n := queue[0]
-		if n == to {
-			var way []string
-			for ; n != nil; n = child[n] {
-				way = append(way, n.Label())
-			}
-			slices.Reverse(way)
-			return way
-		}
-		for _, ref := range n.Parents(r) {
-			if _, met := child[ref.Node]; !met && n.Parsed(r).SurelyEnabled() {
-				child[ref.Node], queue = n, append(queue, ref.Node)
-			}
-		}
-	}
-	return nil
-}
-
-// isEditable reports whether a file is the user's own: not dbt's, and not in an installed package.
-func (c *checker) isEditable(f *source.File) bool {
-	if f == c.file && c.project == nil {
-		return true
-	}
-	if c.project == nil {
-		return filepath.IsAbs(f.Path)
-	}
-	file, ok := c.project.FileAt(c.view.Reader, f.Path)
-	return ok && !IsInstalled(c.project, file)
-}
-
-// IsInstalled reports whether a file is a copy that `dbt deps` would overwrite.
-func IsInstalled(p *dbt.Project, f dbt.File) bool {
-	_, below := snapshot.Below(p.Config.InstallDir, f.Package.Dir)
-	return below
-}
-
-// includers returns the plain templates that name a file: those beside it, and those in the folders above.
-func (c *checker) includers(path string) []string {
-	var found []string
-	name := filepath.Base(path)
-	for dir := range snapshot.Ancestors(path) {
-		if !filepath.IsAbs(dir) {
-			break
-		}
-		for _, entry := range c.view.Reader.List(dir) {
-			other := filepath.Join(dir, entry.Name)
-			if entry.Dir || other == path || !workspace.IsPlainTemplate(other) {
-				continue
-			}
-			if f := c.view.File(other); f != nil && (strings.Contains(f.Text, name+"'") || strings.Contains(f.Text, name+`"`)) {
-				found = append(found, other)
-			}
-		}
-		if !slices.ContainsFunc(c.view.Roots(), func(root string) bool { _, below := snapshot.Below(root, filepath.Dir(dir)); return below }) {
-			break
-		}
-	}
-	return found
 }

@@ -87,8 +87,8 @@ type candidate struct {
 }
 
 // checkSubject renders a subject under the current setting, and under the others that those renders read.
-func (c *checker) checkSubject(subject workspace.Subject) {
-	e := &examiner{checker: c, subject: subject, clean: map[string]bool{}}
+func (c *checker) checkSubject(subject workspace.Subject, isItem bool) {
+	e := &examiner{checker: c, subject: subject, isItem: isItem, clean: map[string]bool{}}
 	queue := []candidate{{setting: setting{incremental: c.view.Settings().Incremental}}}
 	var hypothetical []candidate
 	for ; len(queue) > 0 && e.renders < maxRenders && c.view.Err() == nil; queue = queue[1:] {

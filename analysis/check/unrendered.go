@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"dbtls/analysis/check/repair"
 	"dbtls/analysis/spelling"
 	"dbtls/render/dbt"
 	"dbtls/render/filters"
@@ -13,6 +14,40 @@ import (
 	"dbtls/render/syntax"
 	"dbtls/render/value"
 )
+
+// checkSyntax reports the file's syntax errors, and whether it is fit to be rendered.
+func (c *checker) checkSyntax() bool {
+	if c.template == nil || len(c.template.Errors) == 0 {
+		return true
+	}
+	// The parser's words for curlies inside a tag speak of dicts, and do not help.
+	var nested []repair.NestedTag
+	if c.role != dbt.DocsFile {
+		nested = repair.NestedTags(c.template)
+	}
+	for _, tag := range nested {
+		at := c.file.At(tag.Fix.Edits[0].Span)
+		c.report(Finding{Code: NestedCurlies, Severity: Error, At: at, proposals: []Fix{tag.Fix},
+			Message: fmt.Sprintf("%s is already inside a tag, where an expression takes no curlies", quoted(at))})
+	}
+	line := 0
+	for _, p := range c.template.Errors {
+		// One slip often confuses the rest of its line.
+		at, _ := c.file.Position(p.At.Start)
+		severity := severityOf(Code(p.Code))
+		// Of these files dbt parses only the blocks, and skims the rest.
+		if (c.role == dbt.MacroFile || c.role == dbt.DocsFile) && !slices.ContainsFunc(c.template.Macros, func(m *syntax.Macro) bool { return m.Touches(p.At.Start) }) {
+			if severity = Warning; c.role == dbt.DocsFile {
+				continue
+			}
+		}
+		if at != line && !slices.ContainsFunc(nested, func(tag repair.NestedTag) bool { return tag.Touches(p.At.Start) }) {
+			c.report(Finding{Code: Code(p.Code), Severity: severity, At: p.At, Message: p.Message})
+		}
+		line = at
+	}
+	return false
+}
 
 // checkUnrendered reports what the template's text shows without a render: slips that Jinja lets pass,
 // and wrong calls in macros and branches that no setting reached. As that code may never run, they are warnings.
@@ -65,6 +100,12 @@ func (c *checker) reportIfNew(f Finding, expression source.Span) {
 	}
 }
 
+// mayGuessName counts the names that are compared with all others, which a file could make slow.
+func (c *checker) mayGuessName() bool {
+	c.namesGuessed++
+	return c.namesGuessed <= maxFaults
+}
+
 // checkCondition looks at the names whose truth decides a block.
 func (c *checker) checkCondition(e syntax.Expr, block syntax.Node) {
 	switch e := e.(type) {
@@ -85,7 +126,7 @@ func (c *checker) checkCondition(e syntax.Expr, block syntax.Node) {
 			at := c.file.At(e.Extent())
 			c.reportIfNew(Finding{Code: UncalledMacro, Severity: Warning, At: at, proposals: c.templates.Call(at),
 				Message: fmt.Sprintf("`%s` is the macro itself, which always counts as true: call it as `%[1]s()`", name)}, at.Span)
-		} else if variable, ok := e.(*syntax.Name); ok && c.isUndefined(name) {
+		} else if variable, ok := e.(*syntax.Name); ok && c.isUndefined(name) && c.mayGuessName() {
 			// Testing a name that may be absent is an idiom, so only a near miss counts.
 			bound := append(slices.Collect(maps.Keys(boundIn(c.template))), "execute")
 			if _, sure := spelling.Closest(name, bound); sure && len(name) > 4 {
@@ -153,6 +194,9 @@ func (c *checker) checkCall(call *syntax.Call) {
 	case qualified && c.project.Config.Package(namespace) != nil && !boundIn(c.template)[namespace] && member == attr.Name && member != "get":
 		at.Span = attr.NameSpan
 	case qualified || !c.isUndefined(name):
+		return
+	}
+	if !c.mayGuessName() {
 		return
 	}
 	candidates := c.namesAt(at)

@@ -2,6 +2,7 @@ package repair
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"dbtls/analysis/sql"
@@ -94,11 +95,14 @@ func neighbour(f *source.File, path []syntax.Node, s source.Span, after bool) pr
 			if len(body) == 0 || body[0].Extent().Start > s.Start || body[len(body)-1].Extent().End < s.End {
 				continue
 			}
-			if found := printers(f, body, side); len(found) > 0 {
-				if after {
+			i, step := sort.Search(len(body), func(i int) bool { return body[i].Extent().End > s.Start }), -1
+			if after {
+				step = 1
+			}
+			for ; i >= 0 && i < len(body); i += step {
+				if found := printers(f, body[i:i+1], nearPart(body[i], side, after)); len(found) > 0 {
 					return found[0]
 				}
-				return found[len(found)-1]
 			}
 		}
 		switch n.(type) {
@@ -107,6 +111,18 @@ func neighbour(f *source.File, path []syntax.Node, s source.Span, after bool) pr
 		}
 	}
 	return printer{}
+}
+
+// nearPart narrows one side of a span to what must be read of a statement there: of long data, only the near end.
+func nearPart(stmt syntax.Stmt, side source.Span, after bool) source.Span {
+	const enough = 4096
+	switch data, isData := stmt.(*syntax.Data); {
+	case isData && after:
+		side.End = min(side.End, max(data.Start, side.Start)+enough)
+	case isData:
+		side.Start = max(side.Start, min(data.End, side.End)-enough)
+	}
+	return side
 }
 
 // loopsIn returns the loops whose `loop` the end of a path could reach, the innermost first.

@@ -171,7 +171,9 @@ func DependsOn(f *source.File, offset int, call string) []Fix {
 		text = comment + lineEnd(f)
 	}
 	if offset > 0 {
-		text = lineEnd(f) + text
+		if text = lineEnd(f) + text; strings.HasPrefix(f.Text[offset:], lineEnd(f)) {
+			text = lineEnd(f) + comment
+		}
 	}
 	return []Fix{fix("Add `"+comment+"`", f, insert(offset, text))}
 }
