@@ -31,19 +31,16 @@ func (r *renaming) objectToComputedRefs(n *dbt.Node, uses []usage.Use, mentions 
 
 // objectToUnreachedRefs objects to the computed refs that may give a node's name under other settings.
 func (r *renaming) objectToUnreachedRefs(n *dbt.Node, mentions []*workspace.Document) {
-	object := func(at source.Location) {
-		if !slices.ContainsFunc(r.obstacles, func(o obstacle) bool { return o.at == at }) {
-			r.object(at, "a ref may compute its name under other settings")
-		}
-	}
+	object := func(at source.Location) { r.object(at, "a ref may compute its name under other settings") }
 	documents := slices.DeleteFunc(r.Documents("ref"), func(d *workspace.Document) bool { return d.Project != n.Project })
 	workspace.Each(r.View, len(documents), func(_ workspace.View, i int) { symbol.In(documents[i]) })
 	inVars := slices.ContainsFunc(mentions, func(d *workspace.Document) bool { return setsVarTo(d, n.Name) })
 	// takers are the macros that make a ref of a name that they are given.
-	takers := map[string]bool{}
+	takers, edited := map[string]bool{}, map[source.Location]bool{}
 	for _, d := range documents {
 		x := symbol.In(d)
 		isData := sync.OnceValue(func() bool { return holdsString(x, n.Name) })
+		reached := sync.OnceValue(func() map[source.Span]bool { return r.reachedCalls(d) })
 		for _, o := range x.Occurrences {
 			if o.Kind != symbol.Node || !o.Computed {
 				continue
@@ -51,13 +48,13 @@ func (r *renaming) objectToUnreachedRefs(n *dbt.Node, mentions []*workspace.Docu
 			if o.Name == n.Name && (o.Package == "" || o.Package == n.Package.Name) {
 				// Only the version or the package is computed.
 				r.edit(d, o.Span)
-				r.withdraw(d.File.At(o.Whole))
+				edited[d.File.At(o.Whole)] = true
 			}
 			if o.Name != "" {
 				continue
 			}
 			shape := shapeAt(x, o.Span)
-			if shape.mayGive(n.Name, isData() || inVars && shape.varies) && (shape.varies || !r.isReached(d, o.Whole)) {
+			if shape.mayGive(n.Name, isData() || inVars && shape.varies) && (shape.varies || !reached()[o.Whole]) {
 				object(d.File.At(o.Whole))
 			}
 			if def := usage.DefinitionAround(d, o.Span.Start); def != nil && def.Name != "ref" && isOpen(shape.pattern) {
@@ -65,6 +62,7 @@ func (r *renaming) objectToUnreachedRefs(n *dbt.Node, mentions []*workspace.Docu
 			}
 		}
 	}
+	r.obstacles = slices.DeleteFunc(r.obstacles, func(o obstacle) bool { return edited[o.at] })
 	for _, d := range mentions {
 		if x := symbol.In(d); len(takers) > 0 && d.Project == n.Project && holdsString(x, n.Name) {
 			for _, o := range x.Occurrences {
@@ -83,13 +81,13 @@ func (r *renaming) leadsToRef(d *workspace.Document, name source.Span) bool {
 	})
 }
 
-// withdraw takes back the objections to a call.
-func (r *renaming) withdraw(call source.Location) {
-	r.obstacles = slices.DeleteFunc(r.obstacles, func(o obstacle) bool { return o.at == call })
-}
-
-func (r *renaming) isReached(d *workspace.Document, call source.Span) bool {
-	return slices.ContainsFunc(r.ComputedIn(d), func(reach usage.Reach) bool { return reach.Call.Span == call })
+// reachedCalls returns the computed calls of a document that some render makes.
+func (r *renaming) reachedCalls(d *workspace.Document) map[source.Span]bool {
+	reached := map[source.Span]bool{}
+	for _, reach := range r.ComputedIn(d) {
+		reached[reach.Call.Span] = true
+	}
+	return reached
 }
 
 // objectToLookups objects to the places that could find a macro by a name that is no identifier:

@@ -26,26 +26,20 @@ func (r *renaming) node(n *dbt.Node) {
 	r.editIDs(n, mentions)
 	r.objectToBrokenYAML(mentions)
 	r.objectToComputedRefs(n, uses, mentions)
-	var unaliased []usage.Use
-	followsName := r.tableFollowsName(n)
-	if followsName {
+	var queries []query
+	if r.tableFollowsName(n) {
+		queries = unaliasedQueries(uses)
+		r.editQualifiers(queries)
 		r.objectToSources(n)
 	}
 	for _, use := range uses {
-		switch {
-		case use.Form == symbol.Folder && r.hasNodesBelow(use.Meaning.Node, n.Name):
+		if use.Form == symbol.Folder && r.hasNodesBelow(use.Meaning.Node, n.Name) {
 			r.object(use.At(), "its key in dbt_project.yml also configures the folder of that name")
-		case use.Form == symbol.Plain && use.Document.Template != nil && followsName:
-			if r.editQualifiers(use) {
-				unaliased = append(unaliased, use)
-			}
 		}
 	}
 	r.withName = func(name string) {
 		r.objectToNamesakes(n, name)
-		for _, use := range unaliased {
-			r.objectToSameTable(use, name)
-		}
+		r.objectToSameTable(queries, name)
 		for _, version := range r.Namesakes(n) {
 			r.move(version, name)
 		}

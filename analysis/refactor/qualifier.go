@@ -6,7 +6,9 @@ import (
 
 	"dbtls/analysis/outline"
 	"dbtls/analysis/sql"
+	"dbtls/analysis/symbol"
 	"dbtls/analysis/usage"
+	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/source"
 	"dbtls/render/value"
@@ -18,40 +20,68 @@ func (r *renaming) tableFollowsName(n *dbt.Node) bool {
 	return parsed.Stored && parsed.Config.GetStr("alias") == value.None && strings.EqualFold(value.Str(parsed.Relation.Identifier()), n.Name)
 }
 
-// editQualifiers changes the `orders` of `orders.id` in a query that selects from ref('orders') without an alias.
-// It reports whether the ref is such a one.
-func (r *renaming) editQualifiers(use usage.Use) bool {
-	d := use.Document
-	s := outline.WrittenSQL(d)
-	at := s.IndexAt(use.Span.Start)
-	if !s.Is(at, sql.Opaque) || !beginsTable(s, at) || hasAlias(s, at) {
-		return false
+// query is the tokens of one SELECT.
+type query struct {
+	*outline.SQL
+	document    *workspace.Document
+	first, last int
+}
+
+// unaliasedQueries returns, each once, the queries that select from one of the refs without an alias.
+func unaliasedQueries(uses []usage.Use) (queries []query) {
+	type token struct {
+		sql   *outline.SQL
+		index int
 	}
+	seen := map[token]bool{}
+	for _, use := range uses {
+		if use.Form != symbol.Plain || use.Document.Template == nil {
+			continue
+		}
+		s := outline.WrittenSQL(use.Document)
+		at := s.IndexAt(use.Span.Start)
+		if seen[token{s, at}] || !s.Is(at, sql.Opaque) || hasAlias(s, at) || !beginsTable(s, at) {
+			continue
+		}
+		first, last := selectAround(s, at)
+		queries = append(queries, query{s, use.Document, first, last})
+		for i := first; i <= last; i = max(i, int(s.Partner[i])) + 1 {
+			if s.Is(i, sql.Opaque) {
+				seen[token{s, i}] = true
+			}
+		}
+	}
+	return queries
+}
+
+// editQualifiers changes the `orders` of `orders.id` in queries that select from ref('orders').
+func (r *renaming) editQualifiers(queries []query) {
 	// Macros are given columns, and the name to put before them, in strings.
 	old := regexp.QuoteMeta(r.old)
 	inString := regexp.MustCompile(`(?i)['"](?:[^'"]*[^'"\w.])?(` + old + `)\.[\w*"]|relation_alias\s*=\s*['"](` + old + `)['"]`)
-	first, last := selectAround(s, at)
-	for i := first; i <= last; i++ {
-		switch span := s.Tokens[i].Span(); {
-		case s.Is(i, sql.Open) && s.Partner[i] > 0 && tableNamed(s, i+1, int(s.Partner[i])-1, r.old) >= 0:
-			i = int(s.Partner[i])
-		case s.Is(i, sql.Opaque) && i != at:
-			for _, m := range inString.FindAllStringSubmatchIndex(d.File.At(span).Text(), -1) {
-				r.mark(d, source.Span{Start: span.Start + max(m[2], m[4]), End: span.Start + max(m[3], m[5])})
+	for _, q := range queries {
+		s, d := q.SQL, q.document
+		for i := q.first; i <= q.last; i++ {
+			switch span := s.Tokens[i].Span(); {
+			case s.Is(i, sql.Open) && s.Partner[i] > 0 && tableNamed(s, i+1, int(s.Partner[i])-1, r.old) >= 0:
+				i = int(s.Partner[i])
+			case s.Is(i, sql.Opaque):
+				for _, m := range inString.FindAllStringSubmatchIndex(d.File.At(span).Text(), -1) {
+					r.mark(d, source.Span{Start: span.Start + max(m[2], m[4]), End: span.Start + max(m[3], m[5])})
+				}
+			case s.Is(i+1, sql.Dot) && !s.Is(i-1, sql.Dot) && isName(s, i, r.old) && !beginsTable(s, i):
+				r.mark(d, bareName(s, i))
 			}
-		case s.Is(i+1, sql.Dot) && !s.Is(i-1, sql.Dot) && !beginsTable(s, i) && isName(s, i, r.old):
-			r.mark(d, bareName(s, i))
 		}
 	}
-	return true
 }
 
-// objectToSameTable objects to a query in which a ref without an alias would share its new name with another table.
-func (r *renaming) objectToSameTable(use usage.Use, name string) {
-	s := outline.WrittenSQL(use.Document)
-	first, last := selectAround(s, s.IndexAt(use.Span.Start))
-	if i := tableNamed(s, first, last, name); i >= 0 {
-		r.object(use.Document.File.At(s.Tokens[i].Span()), "a query that uses it has another table named '"+name+"'")
+// objectToSameTable objects to the queries that have another table under the new name.
+func (r *renaming) objectToSameTable(queries []query, name string) {
+	for _, q := range queries {
+		if i := tableNamed(q.SQL, q.first, q.last, name); i >= 0 {
+			r.object(q.document.File.At(q.Tokens[i].Span()), "a query that uses it has another table named '"+name+"'")
+		}
 	}
 }
 

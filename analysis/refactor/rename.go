@@ -214,13 +214,17 @@ const maxPlaces = 3
 
 func (r *renaming) refusal() error {
 	var reasons []string
-	places, seen := map[string][]string{}, map[obstacle]bool{}
+	places, seen := map[string][]string{}, map[source.Location]bool{}
 	for _, o := range r.obstacles {
+		// One reason is enough for a place.
+		if o.at.File != nil && seen[o.at] {
+			continue
+		}
 		if _, ok := places[o.reason]; !ok {
 			reasons, places[o.reason] = append(reasons, o.reason), nil
 		}
-		if o.at.File != nil && !seen[o] {
-			places[o.reason], seen[o] = append(places[o.reason], r.describe(o.at)), true
+		if o.at.File != nil {
+			places[o.reason], seen[o.at] = append(places[o.reason], r.describe(o.at)), true
 		}
 	}
 	if reasons == nil {

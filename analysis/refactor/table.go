@@ -15,8 +15,8 @@ import (
 	"dbtls/render/value"
 )
 
-// These bound the names of one selection that get fixes, and the fixes of one name.
-const maxTables, maxChoices = 10, 10
+// These bound the tokens of a selection that are read, its names that get fixes, and the fixes of one name.
+const maxTokens, maxTables, maxChoices = 500, 10, 10
 
 // TablesToRefs returns the ways to turn the table names that a selection touches into ref() or source().
 // A fix is Preferred if it is the only one that gives the very table.
@@ -30,7 +30,7 @@ func TablesToRefs(v workspace.View, path string, selection source.Span) (fixes [
 	for first > 0 && continuesName(s, first) {
 		first--
 	}
-	for i := first; i < len(s.Tokens) && int(s.Tokens[i].Start) <= selection.End && tables < maxTables; i++ {
+	for i := first; i < min(len(s.Tokens), first+maxTokens) && int(s.Tokens[i].Start) <= selection.End && tables < maxTables; i++ {
 		if !s.Is(i, sql.Word, sql.QuotedName, sql.Opaque) || !beginsTable(s, i) {
 			continue
 		}

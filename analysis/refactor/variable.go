@@ -39,7 +39,9 @@ func (r *renaming) variable(local *symbol.Local) {
 
 func (r *renaming) parameter(home *workspace.Document, local *symbol.Local, uses []usage.Use) {
 	if local.Def == nil {
-		r.objectToArguments(r.Documents("caller"), "caller() may give it by name", func(o *symbol.Occurrence) bool { return o.Owner == "caller" })
+		r.objectToArguments(r.Documents("caller"), r.old, "caller() may give it by name", func(_ *workspace.Document, o *symbol.Occurrence) bool {
+			return o.Owner == "caller"
+		})
 		return
 	}
 	r.objectToBrokenYAML(r.Documents(local.Name))
@@ -61,20 +63,25 @@ func (r *renaming) parameter(home *workspace.Document, local *symbol.Local, uses
 	if macro.Macro != nil {
 		r.objectToDBTsCalls(macro.Macro, local)
 	}
-	calls := r.Uses(macro)
-	for _, call := range calls {
-		r.objectToHiddenKeywords(call)
+	var callers, holders []*workspace.Document
+	for _, use := range r.Uses(macro) {
+		callers = append(callers, use.Document)
+		switch call, isCode := callOf(use); {
+		case isCode && call == nil:
+			holders = append(holders, use.Document)
+		case isCode && slices.ContainsFunc(call.Args, func(arg *syntax.Arg) bool { return arg.Stars == 2 }):
+			r.object(use.At(), "a call takes its keywords from a dict")
+		}
 	}
+	r.objectToArguments(slices.Compact(holders), r.old, "a call through a variable may give it by name", func(d *workspace.Document, o *symbol.Occurrence) bool {
+		return o.Local != nil && symbol.Resolve(r.View, d, o).Kind == symbol.Nothing
+	})
 	r.withName = func(name string) {
 		r.objectToCaptures()
-		for _, call := range calls {
-			// Such a keyword now goes to kwargs.
-			for _, o := range symbol.In(call.Document).Occurrences {
-				if o.Kind == symbol.Argument && o.Name == name && o.Whole.Covers(call.Span) && strings.HasSuffix(o.Owner, call.Name) {
-					r.object(call.Document.File.At(o.Span), "a call already gives '"+name+"'")
-				}
-			}
-		}
+		// Such a keyword now goes to kwargs.
+		r.objectToArguments(slices.Compact(callers), name, "a call already gives '"+name+"'", func(d *workspace.Document, o *symbol.Occurrence) bool {
+			return symbol.Callee(r.View, d, o) == macro
+		})
 	}
 }
 
@@ -97,38 +104,32 @@ func (r *renaming) objectToDBTsCalls(m *dbt.Macro, local *symbol.Local) {
 	}
 }
 
-// objectToHiddenKeywords objects to a use of a macro whose keywords are not written beside its name:
-// they come from a dict, or the macro is put in a variable and called from there.
-func (r *renaming) objectToHiddenKeywords(use usage.Use) {
+// callOf returns the call that a use of a macro makes, which is nil if the macro is only handed on.
+// A definition, an import and a name in YAML are not code.
+func callOf(use usage.Use) (call *syntax.Call, isCode bool) {
 	f := symbol.In(use.Document).FragmentAt(use.Span.Start)
 	if f == nil || use.Defines || use.Kind == symbol.Export || use.Form == symbol.Entry || use.Form == symbol.GenericTest {
-		return
+		return nil, false
 	}
 	// The call of a dispatched name is the second around it.
 	skipped := use.Form == symbol.Dispatched
 	for _, n := range slices.Backward(syntax.PathAt(f.Template, use.Span.Start-f.Base)) {
-		call, ok := n.(*syntax.Call)
-		switch {
+		switch call, ok := n.(*syntax.Call); {
 		case !ok:
 		case skipped:
 			skipped = false
 		case call.Fn.Extent().Touches(use.Span.Start - f.Base):
-			if slices.ContainsFunc(call.Args, func(arg *syntax.Arg) bool { return arg.Stars == 2 }) {
-				r.object(use.At(), "a call takes its keywords from a dict")
-			}
-			return
+			return call, true
 		}
 	}
-	r.objectToArguments([]*workspace.Document{use.Document}, "a call through a variable may give it by name", func(o *symbol.Occurrence) bool {
-		return o.Local != nil && symbol.Resolve(r.View, use.Document, o).Kind == symbol.Nothing
-	})
+	return nil, true
 }
 
-// objectToArguments objects to the keyword arguments of the old name that fit.
-func (r *renaming) objectToArguments(documents []*workspace.Document, reason string, fits func(*symbol.Occurrence) bool) {
+// objectToArguments objects to the keyword arguments of a name that fit.
+func (r *renaming) objectToArguments(documents []*workspace.Document, name, reason string, fits func(*workspace.Document, *symbol.Occurrence) bool) {
 	for _, d := range documents {
 		for _, o := range symbol.In(d).Occurrences {
-			if o.Kind == symbol.Argument && o.Name == r.old && fits(&o) {
+			if o.Kind == symbol.Argument && o.Name == name && fits(d, &o) {
 				r.object(d.File.At(o.Span), reason)
 			}
 		}
