@@ -29,7 +29,7 @@ var positions = []struct {
 }{
 	{regexp.MustCompile(`\bLINE (\d+):`), 1},                                   // Postgres, DuckDB
 	{regexp.MustCompile(`(?i)\bline (\d+) at position (\d+)`), 0},              // Snowflake
-	{regexp.MustCompile(`\[(\d+):(\d+)\]`), 1},                                 // BigQuery
+	{regexp.MustCompile(`(?:\bat |\A)\[(\d+):(\d+)\]`), 1},                     // BigQuery
 	{regexp.MustCompile(`(?i)\bline (\d+),? pos (\d+)`), 0},                    // Databricks, Spark
 	{regexp.MustCompile(`(?i)== SQL ?\(line (\d+), position (\d+)\)`), 1},      // the same, while the query runs
 	{regexp.MustCompile(`(?i)\bline (\d+):(\d+)`), 1},                          // Trino, Athena

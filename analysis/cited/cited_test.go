@@ -161,7 +161,7 @@ func TestAnErrorMayComeThroughAnyChannel(t *testing.T) {
 	for channel, text := range map[string]string{
 		"a terminal":       "\x1b[0m11:59:20    \x1b[31m" + strings.Replace(message, "\n", "\x1b[0m\n", 1),
 		"Windows":          strings.ReplaceAll(message, "\n", "\r\n"),
-		"a job's log":      "[11:59:20] INFO - " + strings.ReplaceAll(message, "\n", "\n[11:59:20] INFO - "),
+		"a job's log":      "[11:59] INFO - " + strings.ReplaceAll(message, "\n", "\n[11:59] INFO - "),
 		"a one-line box":   strings.ReplaceAll(message, "\n", " "),
 		"JSON":             fmt.Sprintf("%q", message),
 		"a log of several": other + "\n\n" + message + "\n\n" + other,

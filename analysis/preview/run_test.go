@@ -12,8 +12,11 @@ import (
 
 	"dbtls/analysis/fixture"
 	"dbtls/analysis/preview"
+	"dbtls/render/adapter"
 	"dbtls/render/adapter/macros"
+	"dbtls/render/dbt"
 	"dbtls/render/jinjatest"
+	"dbtls/render/value"
 )
 
 func readJSON[T any](t *testing.T, path string) (v T) {
@@ -28,6 +31,11 @@ func readJSON[T any](t *testing.T, path string) (v T) {
 	return v
 }
 
+// installed is the environment in which dbt's own macros are found.
+func installed(t *testing.T) string {
+	return "VIRTUAL_ENV=" + filepath.Dir(filepath.Dir(jinjatest.Python(t)))
+}
+
 // inexactRuns are the recorded statements that rest on chance, or on Python code of an adapter that we do not imitate.
 var inexactRuns = regexp.MustCompile(`^((fabric|sqlserver) (contracted|keys)|bigquery (contracted|keys)|trino keys|sqlserver empty)$`)
 
@@ -35,7 +43,7 @@ var inexactRuns = regexp.MustCompile(`^((fabric|sqlserver) (contracted|keys)|big
 var madeUp = regexp.MustCompile(`__dbt_tmp(_?\d+|_[0-9a-f_]{36})`)
 
 func TestTheRunFormIsWhatDbtWrites(t *testing.T) {
-	environment := "VIRTUAL_ENV=" + filepath.Dir(filepath.Dir(jinjatest.Python(t)))
+	environment := installed(t)
 	project, err := os.ReadFile("testdata/run/project.txtar")
 	if err != nil {
 		t.Fatal(err)
@@ -96,6 +104,26 @@ func TestWithoutDbtsMacrosTheRunFormIsAPlainWrapper(t *testing.T) {
 	}
 }
 
+type spy struct {
+	adapter.Offline
+	queries []string
+}
+
+func (s *spy) Query(_ value.Thread, sql string) (value.Value, bool) {
+	s.queries = append(s.queries, sql)
+	return nil, false
+}
+
+func TestAMaterializationSendsNothingToTheWarehouse(t *testing.T) {
+	f := fixture.New(t, "-- models/a.sql --\n{{ config(materialized='incremental') }}select 1 as id\n", installed(t))
+	var warehouse spy
+	v := f.View()
+	r := v.RenderWith(v.Subjects(f.Path("models/a.sql"))[0], dbt.Request{Run: true, Incremental: true, Warehouse: &warehouse})
+	if r.Run.Plain || len(r.Run.Statements) != 2 || warehouse.queries != nil {
+		t.Errorf("the run is %q, and the warehouse was asked %q", r.SQL.String, warehouse.queries)
+	}
+}
+
 func TestAProjectsOwnMaterializationIsRun(t *testing.T) {
 	f := fixture.New(t, `
 -- macros/snap.sql --
@@ -105,7 +133,7 @@ func TestAProjectsOwnMaterializationIsRun(t *testing.T) {
 {{ config(materialized='snap') }}select 1
 -- models/b.sql --
 {{ config(materialized='table') }}select 2
-`, "VIRTUAL_ENV="+filepath.Dir(filepath.Dir(jinjatest.Python(t))))
+`, installed(t))
 	for name, want := range map[string]string{"a": "copy (select 1) to 'a.csv'", "b": "create table t as select 2"} {
 		if p := preview.Of(f.View(), f.Path("models/"+name+".sql"), 0, preview.Options{Form: preview.Run}); p.SQL.String != want || !p.Exact {
 			t.Errorf("%s gives %q, with the doubts %q", name, p.SQL.String, p.Doubts())

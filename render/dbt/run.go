@@ -233,6 +233,7 @@ func (x *execution) noteDoubts(main Statement) {
 	for _, guess := range x.c.thread.Log().Guesses[:x.guesses] {
 		if !isAside(guess) {
 			note("in the materialization, " + guess.Reason)
+			break
 		}
 	}
 	for _, n := range x.c.notes {

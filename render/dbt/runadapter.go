@@ -37,13 +37,20 @@ func (w buildWarehouse) Relation(_ value.Thread, r *adapter.Relation) (kind stri
 	return "", true
 }
 
+// Query passes nothing on: the statements of a materialization change the warehouse, and must never become questions for it.
+func (buildWarehouse) Query(value.Thread, string) (value.Value, bool) { return nil, false }
+
 // Columns gives the temporary tables, which are named after the node, the node's own columns.
 func (w buildWarehouse) Columns(t value.Thread, r *adapter.Relation) ([]*adapter.Column, bool) {
 	name := value.Str(r.Identifier())
-	if own, ok := w.Warehouse.(OwnColumns); ok && (name == w.name || strings.Contains(name, "__dbt_")) {
+	if name != w.name && !strings.Contains(name, "__dbt_") {
+		return w.Warehouse.Columns(t, r)
+	}
+	// On a first build they are asked for only afterwards, to store their descriptions.
+	if own, ok := w.Warehouse.(OwnColumns); ok && w.exists {
 		return own.OwnColumns(t)
 	}
-	return w.Warehouse.Columns(t, r)
+	return nil, false
 }
 
 // adapterMember returns what a materialization gets for a member of `adapter`. The usual one may be nil.
@@ -155,7 +162,7 @@ func (x *execution) strategyMacro(t value.Thread, args value.Args) (value.Value,
 	if macro, _ := x.c.Lookup(t, name); macro != nil {
 		return macro, nil
 	}
-	return nil, badArguments("no macro " + name + " defines the incremental strategy '" + strategy + "'")
+	return nil, badArguments("no macro %s defines the incremental strategy '%s'", name, strategy)
 }
 
 // cleanSQL drops the white space around a query, and its semicolon.
