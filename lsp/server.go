@@ -14,6 +14,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
 
+	"dbtls/analysis/warehouse/bridge"
 	"dbtls/analysis/workspace"
 	"dbtls/lsp/wire"
 )
@@ -31,7 +32,7 @@ var ErrNoShutdown = errors.New("the editor sent exit before shutdown")
 
 // Serve talks to one client until it says exit, its input ends or the context is cancelled.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, o Options) error {
-	s := &server{Options: o, ended: make(chan error, 1), cancels: map[jsonrpc2.ID]context.CancelFunc{}}
+	s := &server{Options: o, bridge: bridge.New(), ended: make(chan error, 1), cancels: map[jsonrpc2.ID]context.CancelFunc{}}
 	s.published.sent = map[string]*protocol.PublishDiagnosticsParams{}
 	var stop context.CancelFunc
 	s.ctx, stop = context.WithCancel(ctx)
@@ -55,6 +56,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, o Options) error {
 	s.requests.finish()
 	s.background.finish()
 	s.compiled.remove()
+	s.bridge.Close()
 	return err
 }
 
@@ -78,6 +80,7 @@ type server struct {
 
 	published published
 	compiled  compiledFiles
+	bridge    *bridge.Bridge
 }
 
 type phase uint8

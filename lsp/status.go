@@ -12,7 +12,7 @@ import (
 func init() {
 	onRequest("dbtls/status", status)
 	onRequest("dbtls/doctor", func(r *request, params *documentParams) (map[string]string, error) {
-		return map[string]string{"text": doctor.Report(r.view, r.project(params))}, nil
+		return map[string]string{"text": doctor.Report(r.view, r.project(params), r.dbtProgram())}, nil
 	})
 }
 

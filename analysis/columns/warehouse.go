@@ -4,22 +4,34 @@ import (
 	"slices"
 	"strings"
 
+	"dbtls/analysis/warehouse/answers"
 	"dbtls/render/adapter"
 	"dbtls/render/dbt"
 	"dbtls/render/result"
 	"dbtls/render/snapshot"
+	"dbtls/render/source"
 	"dbtls/render/value"
 )
 
 // Compile compiles a node, and answers its questions about the project's own tables from their inferred
-// columns. Each such answer leaves a note on the result. A Warehouse in the request is asked first.
+// columns. Each such answer leaves a note on the result. What the live warehouse has said comes first,
+// or the Warehouse of the request in its place.
 func Compile(r *snapshot.Reader, n *dbt.Node, request dbt.Request) *dbt.Compiled {
 	w := &warehouse{Warehouse: request.Warehouse, r: r, node: n}
-	if w.Warehouse == nil {
+	if w.Warehouse == nil && request.Vary.Target != "" {
 		w.Warehouse = adapter.Offline{}
+	} else if w.Warehouse == nil {
+		w.Warehouse = &answers.Lookup{Reader: r, Project: n.Project}
+	}
+	live, isLive := w.Warehouse.(*answers.Lookup)
+	if isLive {
+		live.Definition = w.definition
 	}
 	request.Warehouse = w
 	compiled := n.Compile(r, request)
+	if isLive {
+		compiled.Reads.Answered, w.notes = live.Oldest, append(live.Notes, w.notes...)
+	}
 	for _, note := range w.notes {
 		compiled.Note(note)
 	}
@@ -96,6 +108,13 @@ func (w *warehouse) Relation(t value.Thread, relation *adapter.Relation) (string
 		}
 	}
 	return "table", true
+}
+
+func (w *warehouse) definition(relation *adapter.Relation) *source.File {
+	if table, ok := w.find(relation); ok && table.Node != nil {
+		return w.r.Read(table.Node.Path)
+	}
+	return nil
 }
 
 func (w *warehouse) note(t value.Thread, reason string) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"dbtls/analysis/warehouse/bridge"
 	"dbtls/analysis/workspace"
 	"dbtls/render/adapter/macros"
 	"dbtls/render/dbt"
@@ -16,8 +17,8 @@ import (
 )
 
 // Report describes a project in plain text. It renders every node, to find the variables that are missing.
-// The project may be nil.
-func Report(v workspace.View, p *dbt.Project) string {
+// The project may be nil. The program is the dbt that the user chose, if any: it is not run.
+func Report(v workspace.View, p *dbt.Project, program string) string {
 	if p == nil {
 		return "No dbt_project.yml was found in, above or below " + strings.Join(v.Roots(), ", ") + ".\nSQL files there are read as plain Jinja.\n"
 	}
@@ -40,6 +41,11 @@ func Report(v workspace.View, p *dbt.Project) string {
 		rows("Adapter", c.Adapter.Type+map[bool]string{false: ", whose quoting is taken to be dbt's default"}[c.Adapter.Known])
 	}
 	rows("dbt's macros", macroOrigin(p.Builtin))
+	if found, err := bridge.Program(program, c.Root.Dir, v.Environ()); err == nil {
+		rows("dbt program", found+", run only when you ask the warehouse")
+	} else {
+		rows("dbt program", "none, so the warehouse cannot be asked; "+err.Error())
+	}
 	if c.EnvFile != nil {
 		rows("Environment", c.EnvFile.Path)
 	}

@@ -128,6 +128,9 @@ func (p *Preview) failRender() {
 	p.fail(problem)
 }
 
+// View returns the workspace under the preview's options.
+func (p *Preview) View() workspace.View { return p.view }
+
 var seed = maphash.MakeSeed()
 
 // ID changes when the SQL does.
@@ -191,6 +194,9 @@ func (p *Preview) describeSetting(renamed string) string {
 	}
 	if p.isIncremental() {
 		parts = append(parts, runLabel(p.view.Settings().Incremental))
+	}
+	if p.Render != nil && !p.Render.Reads.Answered.IsZero() {
+		parts = append(parts, "warehouse as of "+p.Render.Reads.Answered.Format("Mon 15:04"))
 	}
 	return strings.Join(parts, " · ")
 }

@@ -48,6 +48,14 @@ func (v View) WithText(path, text string) View {
 	return v.On(v.Reader.Snapshot().Trial(path, text).Reader(v.Reader.Context()))
 }
 
+// WithKnown returns the view with facts that the workspace has not learned yet.
+func (v View) WithKnown(facts map[any]any) View {
+	return v.On(v.Reader.Snapshot().WithKnown(facts).Reader(v.Reader.Context()))
+}
+
+// Environ returns the environment for a program, as NAME=value pairs. It holds secrets.
+func (v View) Environ() []string { return v.workspace.environ }
+
 // On returns the view with another reader: the one that snapshot.Memo or snapshot.Each hands to its work.
 func (v View) On(r *snapshot.Reader) View { return View{r, v.state} }
 

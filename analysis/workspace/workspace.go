@@ -15,7 +15,8 @@ import (
 
 // Workspace is the changing state behind views. It is safe for goroutines.
 type Workspace struct {
-	loader dbt.Loader
+	loader  dbt.Loader
+	environ []string
 
 	mu       sync.Mutex
 	snapshot *snapshot.Snapshot
@@ -49,7 +50,7 @@ func New(c Config) *Workspace {
 	if c.Environ == nil {
 		c.Environ = os.Environ()
 	}
-	return &Workspace{loader: dbt.Loader{Env: builtins.NewEnv(c.Environ)}, snapshot: snapshot.New(), roots: c.Roots, settings: c.Settings}
+	return &Workspace{loader: dbt.Loader{Env: builtins.NewEnv(c.Environ)}, environ: c.Environ, snapshot: snapshot.New(), roots: c.Roots, settings: c.Settings}
 }
 
 // Open lays text over a file, on opening and after each change. A path that is not absolute names text without a file.
@@ -77,6 +78,13 @@ func (w *Workspace) DiskChanged(paths ...string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.snapshot = w.snapshot.WithDiskChanges(paths...)
+}
+
+// Learn gives later views facts from outside the files, as snapshot.Snapshot.WithKnown does.
+func (w *Workspace) Learn(facts map[any]any) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.snapshot = w.snapshot.WithKnown(facts)
 }
 
 // SetRoots replaces the workspace's folders.

@@ -31,7 +31,7 @@ func checkCommand() *cobra.Command {
 		Long: "Check the named files, folders or nodes, or the whole project, under every setting that they read.\n" +
 			"The exit code is 0 without errors, 1 with errors, and 2 if the check cannot run.",
 	}
-	flags := addProjectFlags(cmd)
+	flags, live := addProjectFlags(cmd), addWarehouseFlags(cmd)
 	format := cmd.Flags().String("format", "text", "text, json, github or sarif")
 	fix := cmd.Flags().Bool("fix", false, "repair the templates where that is safe, and report what is left")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -48,6 +48,9 @@ func checkCommand() *cobra.Command {
 		}
 		files, err := j.filesToCheck(args)
 		if err != nil {
+			return err
+		}
+		if _, err := j.askWarehouse(cmd, live, func() []workspace.Subject { return j.subjectsIn(files) }); err != nil {
 			return err
 		}
 		messages := cmd.ErrOrStderr()

@@ -28,7 +28,7 @@ func compileCommand() *cobra.Command {
 		Long: "Print the compiled SQL of the named nodes, files or folders, or of every node.\n" +
 			"Errors, and the reasons why SQL is not exact, go to standard error.",
 	}
-	flags := addProjectFlags(cmd)
+	flags, live := addProjectFlags(cmd), addWarehouseFlags(cmd)
 	format := cmd.Flags().String("format", "text", "text or json")
 	run := cmd.Flags().Bool("run", false, "print the statement that dbt executes, not the SELECT alone")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -37,6 +37,10 @@ func compileCommand() *cobra.Command {
 			return fmt.Errorf("--format is text or json, not %s", *format)
 		}
 		j, err := flags.open(cmd, args)
+		if err != nil {
+			return err
+		}
+		failed, err := j.askWarehouse(cmd, live, func() []workspace.Subject { return j.subjectsNamed(args) })
 		if err != nil {
 			return err
 		}
@@ -49,7 +53,7 @@ func compileCommand() *cobra.Command {
 		if err := cmp.Or(write(out, messages, nodes), out.Flush(), messages.Flush()); err != nil {
 			return err
 		}
-		if broken || slices.ContainsFunc(nodes, func(n compiledNode) bool { return n.Error != "" }) {
+		if broken || failed || slices.ContainsFunc(nodes, func(n compiledNode) bool { return n.Error != "" }) {
 			return errFaults
 		}
 		return nil

@@ -21,6 +21,8 @@ type Column struct {
 	// size, precision and scale are numbers or None.
 	size, precision, scale value.Value
 	mode, collation        string
+	// reported is the whole type as dbt spelled it, for a column that came from the warehouse.
+	reported string
 }
 
 // columnRules say how an adapter classifies and spells the types of columns. Types are in lower case.
@@ -125,6 +127,9 @@ const maxTypeDepth = 32
 
 // dataType spells the type with its size.
 func (c *Column) dataType() string {
+	if c.reported != "" {
+		return c.reported
+	}
 	rules := &c.adapter.column
 	if rules.spellsArrays {
 		element, depth := *c, 0

@@ -22,6 +22,9 @@ func (c *Column) Attr(t value.Thread, name string) (value.Value, error) {
 	if c.untyped {
 		return t.Unknown("<"+c.name+">."+name, "the type of the column "+c.name+" is not known without the warehouse"), nil
 	}
+	if (name == "fields" || name == "flatten") && c.adapter.column.hasMode && c.startsWith("record", "struct") && c.reported != "" {
+		return t.Unknown("<"+c.name+">."+name, "dbtls does not ask the warehouse for the fields of "+c.name), nil
+	}
 	return v, nil
 }
 

@@ -1,8 +1,10 @@
 package adapter
 
 import (
+	"cmp"
 	"slices"
 
+	"dbtls/render/agate"
 	"dbtls/render/value"
 )
 
@@ -110,6 +112,13 @@ func (s *session) execute(t value.Thread, args value.Args) (value.Value, error) 
 	answered := false
 	if text, ok := value.AsString(sql); ok {
 		table, answered = s.Warehouse.Query(t, text.Text)
+	}
+	if rows, ok := table.(*agate.Table); ok {
+		if fetch := args.Get(2, "fetch"); fetch == nil || !value.Truth(fetch) {
+			table = agate.NewTable(nil, nil)
+		} else if limit, ok := value.AsInt(cmp.Or(args.Get(3, "limit"), value.None)); ok && limit > 0 {
+			table = rows.Head(limit)
+		}
 	}
 	if !answered {
 		table = t.Unknown("<query result>", "a query (run_query, statement or adapter.execute) needs the warehouse")

@@ -96,6 +96,15 @@ func newTable(names, types []value.Value, cells [][]value.Value) *Table {
 	return table
 }
 
+// Head returns a table of at most the first n rows.
+func (table *Table) Head(n int) *Table {
+	var cells [][]value.Value
+	for _, row := range table.rows.items[:min(n, table.Len())] {
+		cells = append(cells, row.(*sequence).items)
+	}
+	return newTable(table.names.Items, table.types, cells)
+}
+
 // Type implements value.Value.
 func (*Table) Type() string { return "Table" }
 

@@ -3,6 +3,7 @@ package dbt
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"dbtls/render/adapter"
 	"dbtls/render/eval"
@@ -61,6 +62,8 @@ type Reads struct {
 	Macros  []*Macro
 	// Refs has every call, resolved.
 	Refs []Ref
+	// Answered is when the warehouse gave the oldest answer that the render used, or zero.
+	Answered time.Time
 }
 
 // VarRead is a var as a render got it. Its Origin is empty if it is not set, and Value then the default or nil.

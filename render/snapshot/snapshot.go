@@ -14,6 +14,7 @@ import (
 type Snapshot struct {
 	buffers map[string]buffer
 	disk    *disk
+	known   map[any]any
 	stamp   *stamp
 	// trial marks a snapshot whose results must not displace those of the real one.
 	trial bool
