@@ -17,7 +17,7 @@ func TestWarehouse(t *testing.T) {
 	dbt := dbttest.New(t)
 	const model = "models/m.sql"
 	e := editortest.Start(t, dbttest.Profile+`-- models/m.sql --
-with picked as (select {% for s, in run_query('select s from t') or [] %}'{{ s }}' as {{ s }}, {% endfor %}null as none)
+with picked as (select {% for row in run_query('select s from t') or [] %}'{{ row.s }}' as {{ row.s }}, {% endfor %}null as none)
 select 1 from picked
 `, fmt.Sprintf(`{"initializationOptions": {"dbtPath": %q, "trusted": false, "clientCommands": ["dbtls.previewRows"]}}`, dbt.Program))
 	dbt.Execute(e.Dir, "create table t (s text); insert into t values ('open')")
@@ -33,14 +33,14 @@ select 1 from picked
 		t.Errorf("the report does not name dbt:\n%s", report)
 	}
 	before := editortest.Ask[editortest.Object](e, "dbtls/compile", e.Doc(model))
-	if before["exact"] != false || dbt.Starts() != 0 {
+	if len(before["inexact"].([]any)) == 0 || dbt.Starts() != 0 {
 		t.Fatalf("before any command, dbt has run %d times, and the preview is %v", dbt.Starts(), before)
 	}
 	if got := editortest.Ask[map[string]string](e, "dbtls/refreshWarehouse", e.Doc(model))["message"]; got != "The warehouse answered 1 question." {
 		t.Errorf("got %q", got)
 	}
 	e.Replace(model, "as none", "as typed")
-	if after := editortest.Ask[editortest.Object](e, "dbtls/compile", e.Doc(model)); after["exact"] != true || !strings.Contains(after["sql"].(string), "'open' as open, null as typed") {
+	if after := editortest.Ask[editortest.Object](e, "dbtls/compile", e.Doc(model)); len(after["inexact"].([]any)) > 0 || !strings.Contains(after["sql"].(string), "'open' as open, null as typed") {
 		t.Errorf("got %v", after)
 	}
 

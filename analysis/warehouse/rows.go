@@ -13,7 +13,6 @@ import (
 	"dbtls/analysis/warehouse/bridge"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
-	"dbtls/render/source"
 	"dbtls/render/sourcemap"
 )
 
@@ -37,7 +36,18 @@ func (l Link) RefreshDocument(v workspace.View, d Document) (Learned, error) {
 	if err != nil {
 		return Learned{}, err
 	}
-	return l.Refresh(p.View(), []*dbt.Node{p.Render.Node})
+	learned, err := l.Refresh(p.View(), []*dbt.Node{p.Render.Node})
+	if err == nil && len(learned.Facts) == 0 {
+		err = compileError(p)
+	}
+	return learned, err
+}
+
+func compileError(p *preview.Preview) error {
+	if len(p.Errors) == 0 {
+		return nil
+	}
+	return errors.New("the template does not compile: " + p.Errors[0].Message)
 }
 
 func (d Document) preview(v workspace.View) (*preview.Preview, error) {
@@ -114,8 +124,8 @@ func (l Link) Rows(v workspace.View, d Document, limit int) (*Rows, Learned, err
 
 // queryAt returns the query for the rows at the cursor, unless a part of it is a guess.
 func queryAt(p *preview.Preview, d Document) (title, query string, _ error) {
-	if len(p.Errors) > 0 {
-		return "", "", errors.New("the template does not compile: " + p.Errors[0].Message)
+	if err := compileError(p); err != nil {
+		return "", "", err
 	}
 	title, query = p.Title, p.SQL.String
 	end := len(query)
@@ -155,8 +165,11 @@ func printedAt(p *preview.Preview, d Document) int {
 			return s.Start + d.Cursor - s.From.Start
 		}
 	}
-	if spans := p.Printed(d.Path, d.Cursor); len(spans) > 0 {
-		return spans[0].Start
+	for _, span := range p.Printed(d.Path, d.Cursor) {
+		// The ref of an ephemeral model also accounts for that model's CTE.
+		if p.SQL.At(span.Start).Kind != sourcemap.Generated {
+			return span.Start
+		}
 	}
 	return NoCursor
 }
@@ -173,7 +186,7 @@ func cutAt(s *sql.Script, q *sql.Query, offset int) cut {
 		if cte.Query == nil || offset < cte.Name.Start || offset > cte.Query.End || cte.Query.End >= len(s.Text) {
 			continue
 		}
-		selection := "\nselect * from " + textOf(s, cte.Name.Span)
+		selection := "\nselect * from " + s.Text[cte.Name.Start:cte.Name.End]
 		if inner := cutAt(s, cte.Query, offset); inner.name != "" {
 			inner.tail += "\n)" + selection
 			return inner
@@ -187,8 +200,6 @@ func cutAt(s *sql.Script, q *sql.Query, offset int) cut {
 	}
 	return cut{}
 }
-
-func textOf(s *sql.Script, span source.Span) string { return s.Text[span.Start:span.End] }
 
 // endings are the clauses that no LIMIT may follow.
 var endings = []string{"limit", "fetch", "offset", "settings", "format", "option", "for"}

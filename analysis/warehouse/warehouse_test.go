@@ -1,7 +1,6 @@
 package warehouse_test
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -59,9 +58,14 @@ func (p *project) preview(model string) *preview.Preview {
 func (p *project) shows(model, sql, doubt string) {
 	p.t.Helper()
 	got := p.preview(model)
-	if !strings.Contains(got.SQL.String, sql) || got.Exact != (doubt == "") || !strings.Contains(fmt.Sprint(got.Doubts()), doubt) {
+	if !strings.Contains(got.SQL.String, sql) || (doubts(got) == "") != (doubt == "") || !strings.Contains(doubts(got), doubt) {
 		p.t.Errorf("%s is %q with the doubts %q, want %q and %q", model, got.SQL.String, got.Doubts(), sql, doubt)
 	}
+}
+
+// doubts leaves out the one that every render has on an adapter that dbtls does not know.
+func doubts(p *preview.Preview) string {
+	return strings.Join(slices.DeleteFunc(p.Doubts(), func(d string) bool { return strings.HasPrefix(d, "the lite adapter") }), "; ")
 }
 
 func (p *project) wantStarts(n int) {
@@ -99,7 +103,7 @@ func TestRendersAgreeWithDbt(t *testing.T) {
 	}
 	for name, want := range p.dbt.Compile(p.Dir, models...) {
 		got := p.preview(name)
-		if diff := cmp.Diff(want, got.SQL.String); diff != "" || !got.Exact {
+		if diff := cmp.Diff(want, got.SQL.String); diff != "" || doubts(got) != "" {
 			t.Errorf("%s has the errors %v and the doubts %q (-dbt +dbtls):\n%s", name, got.Errors, got.Doubts(), diff)
 		}
 	}
@@ -130,7 +134,7 @@ select {{ adapter.get_columns_in_relation(ref('unbuilt')) | join(', ', 'name') }
 	if setting := p.preview("m").Setting; !strings.Contains(setting, "warehouse as of") {
 		t.Errorf("the setting %q does not tell the age of the answers", setting)
 	}
-	if other := preview.Of(p.View(), p.model("m"), 0, preview.Options{Target: "other"}); other.Exact {
+	if other := preview.Of(p.View(), p.model("m"), 0, preview.Options{Target: "other"}); !strings.Contains(doubts(other), "needs the warehouse") {
 		t.Errorf("another target has this one's answers: %s", other.SQL.String)
 	}
 	p.shows("early", "select planned", "come from its SQL")

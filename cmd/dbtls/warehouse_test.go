@@ -14,7 +14,7 @@ func TestWarehouseFlag(t *testing.T) {
 	t.Parallel()
 	dbt := dbttest.New(t)
 	f := fixture.New(t, dbttest.Profile+`-- models/picked.sql --
-select 1 from t where s in ({% for s, in run_query('select s from t where n > ' ~ var('n', 0)) or [] %}'{{ s }}'{{ ', ' if not loop.last }}{% endfor %})
+select 1 from t where s in ({% for row in run_query('select s from t where n > ' ~ var('n', 0)) or [] %}'{{ row.s }}'{{ ', ' if not loop.last }}{% endfor %})
 -- models/broken.sql --
 select 1 {% do run_query('select * from nowhere') %}
 `)
@@ -29,7 +29,7 @@ select 1 {% do run_query('select * from nowhere') %}
 		{"doctor", dbt.Program, nil, 0},
 		{"compile picked broken --warehouse", "no such table: nowhere\n", errFaults, 1},
 		{"compile picked --warehouse", "in ('open', 'held')", nil, 2},
-		{`check picked --warehouse --vars {"n":5}`, "empty-list", errFaults, 3},
+		{`check picked --warehouse --vars {"n":5}`, "empty-list", nil, 3},
 	} {
 		var out bytes.Buffer
 		root := rootCommand()
