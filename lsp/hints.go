@@ -19,6 +19,6 @@ func inlayHints(r *request, p *protocol.InlayHintParams) ([]protocol.InlayHint, 
 		return nil, nil
 	}
 	return each(preview.Hints(r.view, d.Path, d.Span(p.Range)), func(h preview.Hint) protocol.InlayHint {
-		return protocol.InlayHint{Position: d.Position(h.Offset), Label: protocol.String(h.Label), PaddingLeft: new(true)}
+		return protocol.InlayHint{Position: d.Position(h.Offset), Label: protocol.String(h.Label), PaddingLeft: new(true), PaddingRight: new(true)}
 	}), nil
 }
