@@ -27,15 +27,15 @@ var positions = []struct {
 	pattern     *regexp.Regexp
 	firstColumn int
 }{
-	{regexp.MustCompile(`\bLINE (\d+):`), 1},                                   // Postgres, DuckDB
-	{regexp.MustCompile(`(?i)\bline (\d+) at position (\d+)`), 0},              // Snowflake
-	{regexp.MustCompile(`(?:\bat |\A)\[(\d+):(\d+)\]`), 1},                     // BigQuery
-	{regexp.MustCompile(`(?i)\bline (\d+),? pos (\d+)`), 0},                    // Databricks, Spark
-	{regexp.MustCompile(`(?i)== SQL ?\(line (\d+), position (\d+)\)`), 1},      // the same, while the query runs
-	{regexp.MustCompile(`(?i)\bline (\d+):(\d+)`), 1},                          // Trino, Athena
-	{regexp.MustCompile(`(?i)\bline:? (\d+), col(?:umn)?:? (\d+)`), 1},         // Fabric's parser
-	{regexp.MustCompile(`\bState \d+,(?: \w+ [^,\n]+,)* Line (\d+)`), 1},       // Fabric, SQL Server
-	{regexp.MustCompile(`(?i)\A(?:line:?\s*)?(\d+)(?:\s*[:,]\s*(\d+))?\z`), 1}, // a person
+	{regexp.MustCompile(`\bLINE (\d+):`), 1},                                         // Postgres, DuckDB
+	{regexp.MustCompile(`(?i)\bline (\d+) at position (\d+)`), 0},                    // Snowflake
+	{regexp.MustCompile(`\bat \[(\d+):(\d+)\]`), 1},                                  // BigQuery
+	{regexp.MustCompile(`(?i)\bline (\d+),? pos (\d+)`), 0},                          // Databricks, Spark
+	{regexp.MustCompile(`(?i)== SQL ?\(line (\d+), position (\d+)\)`), 1},            // the same, while the query runs
+	{regexp.MustCompile(`(?i)\bline (\d+):(\d+)`), 1},                                // Trino, Athena
+	{regexp.MustCompile(`(?i)\bline:? (\d+), col(?:umn)?:? (\d+)`), 1},               // Fabric's parser
+	{regexp.MustCompile(`\bState \d+,(?: \w+ [^,\n]+,)* Line (\d+)`), 1},             // Fabric, SQL Server
+	{regexp.MustCompile(`(?i)\A(?:line:?\s*|\[)?(\d+)(?:\s*[:,]\s*(\d+))?\]?\z`), 1}, // a person
 }
 
 var (

@@ -134,6 +134,7 @@ func TestLinesCountInTheNamedText(t *testing.T) {
 	}{
 		{"plain", "15", "", "plain.sql:5:5"},
 		{"plain", " line 15:9\n", cited.Warehouse, "plain.sql:5:9"},
+		{"plain", "[15:9]", "", "plain.sql:5:9"},
 		{"plain", "14", cited.Run, "plain.sql:5:5"},
 		{"plain", "4", cited.Compiled, "plain.sql:5:5"},
 		{"plain", "6", "", "plain.sql:1:1 ?"},
