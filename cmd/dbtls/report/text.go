@@ -41,7 +41,7 @@ func writeText(w io.Writer, r Report) error {
 		for _, rel := range f.Related {
 			fmt.Fprintf(out, "  %s: %s\n", paint(bold, printable(placeOf(rel.At, r.Here).String())), printable(rel.Message))
 		}
-		out.WriteByte('\n')
+		fmt.Fprintln(out)
 	}
 	return out.Flush()
 }
