@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
@@ -55,10 +56,9 @@ func checkCommand() *cobra.Command {
 		}
 		messages := cmd.ErrOrStderr()
 		findings := j.check(files, messages)
+		var unwritten error
 		if *fix {
-			if err := j.fix(findings, messages); err != nil {
-				return err
-			}
+			unwritten = j.fix(findings, messages)
 			findings = j.check(files, messages)
 		}
 		err = write(cmd.OutOrStdout(), report.Report{
@@ -68,7 +68,7 @@ func checkCommand() *cobra.Command {
 		if err == nil && *format == "text" {
 			_, err = fmt.Fprintln(messages, summary(findings, len(files)))
 		}
-		if err == nil && slices.ContainsFunc(findings, func(f check.Finding) bool { return f.Severity == check.Error }) {
+		if err = cmp.Or(err, unwritten); err == nil && slices.ContainsFunc(findings, func(f check.Finding) bool { return f.Severity == check.Error }) {
 			return errFaults
 		}
 		return err

@@ -14,9 +14,10 @@ import (
 )
 
 // fix repairs the files that have findings, one fix at a time, since each is tried on the text that the last one left.
-// It leaves the job looking at the repaired files.
+// It leaves the job looking at the repaired files, and goes on past one that cannot be written.
 func (j *job) fix(findings []check.Finding, messages io.Writer) error {
 	var paths []string
+	var failures []error
 	for _, f := range findings {
 		paths = append(paths, f.At.File.Path)
 	}
@@ -29,14 +30,15 @@ func (j *job) fix(findings []check.Finding, messages io.Writer) error {
 			}
 			text := fix.Apply()
 			if err := replaceFile(fix.File, text); err != nil {
-				return fmt.Errorf("cannot repair %s: %w", j.relative(fix.File.Path), err)
+				failures = append(failures, fmt.Errorf("cannot repair %s: %w", j.relative(fix.File.Path), err))
+				break
 			}
 			_, _ = fmt.Fprintf(messages, "%s: fixed: %s [%s]\n", j.place(fix.File.At(fix.Edits[0].Span)), fix.Title, finding.Code)
 			j.workspace.Open(fix.File.Path, text)
 			j.View = j.workspace.View(j.Reader.Context())
 		}
 	}
-	return nil
+	return errors.Join(failures...)
 }
 
 func (j *job) nextFix(path string) (check.Finding, check.Fix, bool) {
@@ -62,11 +64,13 @@ func replaceFile(old *source.File, text string) error {
 	if err != nil {
 		return err
 	}
-	if info.Mode().Perm()&0o200 == 0 {
-		return errors.New("it is read-only")
-	}
-	content, err := os.ReadFile(path)
+	// A rename would replace even a file that the user may not write.
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
+		return err
+	}
+	content, err := io.ReadAll(file)
+	if err = cmp.Or(err, file.Close()); err != nil {
 		return err
 	}
 	onDisk := source.Decode(path, content)

@@ -36,7 +36,7 @@ func TestReplaceFileKeepsAllButTheText(t *testing.T) {
 	if err := os.Chmod(real, 0o444); err != nil {
 		t.Fatal(err)
 	}
-	if err := replaceFile(source.NewFile(real, "a\r\nb\r\n"), "c"); err == nil {
+	if err := replaceFile(source.NewFile(real, "a\r\nb\r\n"), "c"); err == nil && os.Geteuid() != 0 {
 		t.Error("a read-only file was overwritten")
 	}
 }
