@@ -37,7 +37,7 @@ func installed(t *testing.T) string {
 }
 
 // inexactRuns are the recorded statements that rest on chance, or on Python code of an adapter that we do not imitate.
-var inexactRuns = regexp.MustCompile(`^((fabric|sqlserver) (contracted|keys)|bigquery (contracted|keys)|trino keys|sqlserver empty)$`)
+var inexactRuns = regexp.MustCompile(`^((fabric|sqlserver) (contracted|keys)|(bigquery|trino) keys|sqlserver empty)$`)
 
 // madeUp is what differs between two runs of dbt itself.
 var madeUp = regexp.MustCompile(`__dbt_tmp(_?\d+|_[0-9a-f_]{36})`)

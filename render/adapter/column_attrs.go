@@ -3,6 +3,7 @@ package adapter
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"dbtls/render/value"
 )
@@ -155,6 +156,17 @@ func (class *columnClass) Attr(_ value.Thread, name string) (value.Value, error)
 			labels.SetStr(label, value.S(rules.labels[label]))
 		}
 		return labels, nil
+	case "get_struct_select_expression":
+		if !rules.hasMode {
+			return nil, nil
+		}
+		return function(name, func(t value.Thread, args value.Args) (value.Value, error) {
+			var column, dtype string
+			if err := value.Unpack(name, args, "column_name", &column, "data_type", &dtype); err != nil || !strings.Contains(strings.ToLower(dtype), "struct") {
+				return value.S(column), err
+			}
+			return Opaque("api.Column."+name).Call(t, args)
+		}), nil
 	case "translate_type":
 		return unary(name, "dtype", func(dtype string) (value.Value, error) { return value.S(rules.translate(dtype)), nil }), nil
 	case "string_type":
