@@ -60,6 +60,11 @@ type(':Dbtls lineage<CR>')
 await([[picker and picker('↓ DimProduct (model)')]])
 await([[file() == 'models/dimensions/DimProduct.sql']])
 
+-- The server's refusal reaches the user.
+editor.lua([[require('dbtls.server').configure(vim.lsp.get_clients()[1], 'trusted', false)]])
+type(':Dbtls rows 5<CR>')
+await([[told('trust')]])
+
 type(':Dbtls doctor<CR>')
 await([[file() == 'dbtls://doctor' and holds('shop')]])
 type('q:checkhealth dbtls<CR>')
