@@ -68,8 +68,9 @@ func TestCompileGivesTheTokensOfDbt(t *testing.T) {
 					}
 				}
 			}
-			for id := range got {
-				if _, ok := want[id]; !ok {
+			for id, g := range got {
+				// The recordings leave functions out.
+				if _, ok := want[id]; !ok && g.Kind != "function" {
 					t.Errorf("dbt has no %s", id)
 				}
 			}

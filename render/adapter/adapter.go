@@ -61,6 +61,9 @@ func (a *Adapter) ConfigKey(key string) string {
 	return key
 }
 
+// TranslateType returns a column's type as the warehouse spells it, such as TEXT for `string`.
+func (a *Adapter) TranslateType(dataType string) string { return a.column.translate(dataType) }
+
 // Quote is `adapter.quote`.
 func (a *Adapter) Quote(name string) string {
 	if a.quotesOnce && strings.Contains(name, a.QuoteChar) {

@@ -26,6 +26,10 @@ func Lookup(name string) value.Value {
 	case "invocation_id":
 		return value.S(currentInvocation().id)
 	}
+	if dict, ok := members[name].(*value.Dict); ok {
+		// A template may change it.
+		return dict.Copy()
+	}
 	return members[name]
 }
 
@@ -65,12 +69,16 @@ var members = map[string]value.Value{
 	"thread_id":         value.S("Thread-1 (worker)"),
 	"exceptions":        exceptions(),
 	"validation":        validation(),
-	"modules": &value.Object{TypeName: "dict", Attrs: map[string]value.Value{
-		"datetime":  pymodules.Datetime(time.Now),
-		"pytz":      pymodules.Pytz(),
-		"re":        pymodules.Re(),
-		"itertools": pymodules.Itertools(),
-	}},
+	"modules":           modules(),
+}
+
+func modules() *value.Dict {
+	all := value.NewDict()
+	all.SetStr("pytz", pymodules.Pytz())
+	all.SetStr("datetime", pymodules.Datetime(time.Now))
+	all.SetStr("re", pymodules.Re())
+	all.SetStr("itertools", pymodules.Itertools())
+	return all
 }
 
 func returnFromMacro(_ value.Thread, args value.Args) (value.Value, error) {

@@ -1,6 +1,8 @@
 package builtins
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"dbtls/render/source"
@@ -34,12 +36,13 @@ var raisers = map[string]string{
 }
 
 func exceptions() value.Value {
-	attrs := map[string]value.Value{}
+	all := value.NewDict()
 	for _, name := range []string{"warn", "warn_snapshot_timestamp_data_types"} {
-		attrs[name] = Seeing(name, func(value.Thread, value.Args) (value.Value, error) { return Nothing, nil })
+		all.SetStr(name, Seeing(name, func(value.Thread, value.Args) (value.Value, error) { return Nothing, nil }))
 	}
-	for name, message := range raisers {
-		attrs[name] = Seeing(name, func(t value.Thread, args value.Args) (value.Value, error) {
+	for _, name := range slices.Sorted(maps.Keys(raisers)) {
+		message := raisers[name]
+		all.SetStr(name, Seeing(name, func(t value.Thread, args value.Args) (value.Value, error) {
 			// After a guess the real render may never come here, and the rest of the SQL is worth more than the error.
 			if guesser, ok := t.(interface{ Guessed() bool }); ok && guesser.Guessed() {
 				return Nothing, nil
@@ -52,9 +55,9 @@ func exceptions() value.Value {
 				problem.Message = "the template calls exceptions." + name
 			}
 			return nil, problem
-		})
+		}))
 	}
-	return &value.Object{TypeName: "dict", Attrs: attrs}
+	return all
 }
 
 // validators is `validation.any`: a subscript of it gives a function for config.get to call.

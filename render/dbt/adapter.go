@@ -14,15 +14,16 @@ import (
 
 // Quoting is the adapter's quoting with the project's laid over it.
 func (p *Project) Quoting() adapter.Policy {
-	return p.Config.Adapter.Quoting.With(p.Config.Root.Setting("quoting"))
+	return p.Config.Adapter.Quoting.With(p.respelled(p.Config.Root.Setting("quoting")))
 }
 
 func (c *scope) api() value.Value {
 	c.usesTarget()
 	a := c.project.Config.Adapter
-	return &value.Object{TypeName: "dict", Attrs: map[string]value.Value{
-		"Relation": a.RelationClass(c.project.Quoting()), "Column": a.ColumnClass(),
-	}}
+	api := value.NewDictSize(2)
+	api.SetStr("Relation", a.RelationClass(c.project.Quoting()))
+	api.SetStr("Column", a.ColumnClass())
+	return api
 }
 
 // adapterObject is `adapter`.

@@ -79,7 +79,8 @@ func (p *Project) declaredIn(r *snapshot.Reader, file File, f *source.File) (fou
 		for _, version := range entry.Get("versions").List() {
 			if v := scalarVersion(renderer.Value(version.Get("v"))); v != nil {
 				stem := cmp.Or(project.Text(renderer.Value(version.Get("defined_in"))), name+"_v"+value.Str(v))
-				found = append(found, declaration{identity{File: File{Package: file.Package}, Name: name, version: v, latest: latest}, stem})
+				found = append(found, declaration{identity{File: File{Package: file.Package}, Name: name, version: v, latest: latest,
+					spelledVersion: version.Get("v").Text()}, stem})
 			}
 		}
 	}

@@ -1,10 +1,10 @@
 package dbt
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"dbtls/render/adapter"
 	"dbtls/render/project"
 	"dbtls/render/pyyaml"
 	"dbtls/render/snapshot"
@@ -35,7 +35,7 @@ func (d record) unsupported(keys ...string) {
 var unsupportedKeys = func() map[string]value.Value {
 	all := map[string]value.Value{}
 	for key := range strings.FieldsSeq(`created_at config_call_dict unrendered_config_call_dict doc_blocks deprecation_date primary_key
-		macros description raw_code constraints freshness external unrendered_config loaded_at_field loaded_at_query`) {
+		macros description raw_code external unrendered_config`) {
 		all[key] = value.NewUnknown(nil, "<"+key+">", "`"+key+"` of a node is not supported")
 	}
 	return all
@@ -43,11 +43,27 @@ var unsupportedKeys = func() map[string]value.Value {
 
 func (d record) text(key, text string) { d.SetStr(key, value.S(text)) }
 
-func constraintsOf(owner *pyyaml.Node) value.Value {
-	if len(owner.Get("constraints").List()) > 0 {
-		return unsupportedKeys["constraints"]
+// The fields of dbt's objects that YAML fills in, with their defaults.
+const constraintFields = `type: null, name: null, expression: null, warn_unenforced: true, warn_unsupported: true, to: null, to_columns: []`
+
+var (
+	columnConstraint = mapping(constraintFields)
+	modelConstraint  = mapping(constraintFields + `, columns: []`)
+	// columnFields are the keys of a column's YAML that dbt knows. It hands on any other as it is.
+	columnFields = strings.Fields("name description meta data_type constraints quote config tags granularity docs tests data_tests")
+)
+
+func (c *scope) describeConstraints(e Entry, owner *pyyaml.Node, fields *value.Dict, withNones bool) value.Value {
+	list := value.NewList()
+	for _, item := range owner.Get("constraints").List() {
+		d := record{value.NewDict(), withNones}
+		given, _ := c.project.renderer(c.r, e.Package, e.File).Value(item).(*value.Dict)
+		for key, fallback := range fields.All() {
+			d.set(value.Str(key), cmp.Or(given.GetStr(value.Str(key)), value.Clone(fallback)))
+		}
+		list.Items = append(list.Items, d.Dict)
 	}
-	return value.NewList()
+	return list
 }
 
 // copyOf returns a deep copy of a config, or of a part of one.
@@ -85,7 +101,11 @@ func (n *Node) RawCode(r *snapshot.Reader) string {
 	case n.Role == PropertiesFile:
 		return "select * from {{ " + n.Entry(r).Node.Get("relation").Text() + " }}"
 	}
-	return strings.TrimSpace(n.text(r).Text)
+	f := n.text(r)
+	if block := snapshotBlock(f, n.Name); n.Kind == Snapshot && block != nil && len(block.Body) > 0 {
+		return f.Text[block.Body[0].Extent().Start:block.Body[len(block.Body)-1].Extent().End]
+	}
+	return strings.TrimSpace(f.Text)
 }
 
 // unrenderedConfig is what the files set for a node, with the Jinja of YAML left as written.
@@ -139,18 +159,20 @@ func describeRefs(refs []Ref, fn string, withNones bool) value.Value {
 		case ref.Func != fn:
 		case fn == "source":
 			list.Items = append(list.Items, value.Strings([]string{ref.Name, ref.Table}))
+		case fn == Function:
+			list.Items = append(list.Items, value.Strings(slices.DeleteFunc([]string{ref.Package, ref.Name}, func(s string) bool { return s == "" })))
 		default:
 			d := record{value.NewDict(), withNones}
 			d.text("name", ref.Name)
 			d.set("package", optional(ref.Package))
-			d.set("version", optional(ref.Version))
+			d.set("version", ref.version)
 			list.Items = append(list.Items, d.Dict)
 		}
 	}
 	return list
 }
 
-func (c *scope) describeColumns(e Entry, columns []Column, withNones bool) value.Value {
+func (c *scope) describeColumns(e Entry, columns []Column, withNones, translateTypes bool) value.Value {
 	all := value.NewDict()
 	for _, column := range columns {
 		d, config := record{value.NewDict(), withNones}, mapping("meta: {}, tags: []")
@@ -166,43 +188,23 @@ func (c *scope) describeColumns(e Entry, columns []Column, withNones bool) value
 		d.text("name", column.Name)
 		d.text("description", column.Description)
 		d.set("meta", config.GetStr("meta"))
-		d.set("data_type", given.GetStr("data_type"))
-		d.set("constraints", constraintsOf(column.Node))
+		if d.set("data_type", given.GetStr("data_type")); translateTypes && column.Type != "" {
+			d.text("data_type", c.project.Config.Adapter.TranslateType(column.Type))
+		}
+		d.set("constraints", c.describeConstraints(e, column.Node, columnConstraint, withNones))
 		d.set("quote", given.GetStr("quote"))
 		d.set("config", config)
 		d.set("tags", config.GetStr("tags"))
+		d.set("granularity", given.GetStr("granularity"))
+		if d.set("doc_blocks", value.NewList()); project.HasJinja(column.Node.Get("description").Text()) {
+			d.unsupported("doc_blocks")
+		}
+		for key, v := range given.All() {
+			if !slices.Contains(columnFields, value.Str(key)) {
+				d.SetStr(value.Str(key), v)
+			}
+		}
 		all.SetStr(column.Name, d.Dict)
 	}
 	return all
-}
-
-func (c *scope) describeSource(s *Source) value.Value {
-	d, settings := record{value.NewDictSize(24), true}, s.settings(c.r)
-	d.set("database", settings.relation.Database())
-	d.set("schema", settings.relation.Schema())
-	d.text("name", s.Name)
-	d.text("resource_type", "source")
-	d.text("package_name", s.Package.Name)
-	d.text("path", s.File.Original())
-	d.text("original_file_path", s.File.Original())
-	d.text("unique_id", s.ID)
-	d.set("fqn", value.Strings(s.FQN))
-	d.text("source_name", s.SourceName)
-	d.text("source_description", s.Project.Describe(c.r, s.Group, s.Group.Node.Get("description")))
-	d.text("loader", s.Group.Node.Get("loader").Text())
-	d.set("identifier", settings.relation.Identifier())
-	d.set("quoting", merged(mapping("database: null, schema: null, identifier: null, column: null"), settings.quoting))
-	d.text("description", s.Description(c.r))
-	d.SetLazy("columns", func() value.Value { return c.describeColumns(s.Entry, s.Columns(c.r), true) })
-	d.set("meta", value.Clone(settings.config.GetStr("meta")))
-	d.set("tags", value.Strings(slices.Compact(slices.Sorted(slices.Values(project.Texts(settings.config.GetStr("tags")))))))
-	d.set("source_meta", merged(value.NewDict(), settings.groupMeta))
-	d.set("config", value.Clone(settings.config))
-	d.unsupported("freshness", "external", "loaded_at_field", "loaded_at_query", "unrendered_config", "created_at", "doc_blocks")
-	d.set("relation_name", s.Project.Config.Adapter.NewRelation(adapter.RelationSpec{
-		Database: settings.relation.Database(), Schema: settings.relation.Schema(), Identifier: settings.relation.Identifier(),
-		// Unlike source(), this follows the project's quoting.
-		Quoting: s.Project.Quoting().With(settings.quoting),
-	}).Render())
-	return d.Dict
 }

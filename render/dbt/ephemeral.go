@@ -31,8 +31,14 @@ func injectEphemerals(r *snapshot.Reader, n *Node, compiled *Compiled, request R
 	for _, ref := range compiled.ephemerals {
 		x.add(ref.Node, ref)
 	}
-	if x.ctes.Len() > 0 {
-		compiled.SQL = withCTEs(compiled.Own, x.ctes.Text(), x.generated(compiled.ephemerals[0]))
+	if x.ctes.Len() == 0 {
+		return
+	}
+	place, cause := placeOfCTEs(compiled.Own.String), compiled.ephemerals[0]
+	compiled.SQL = withCTEs(compiled.Own, place, x.ctes.Text(), x.generated(cause))
+	if place.inQuery {
+		compiled.Note(result.Note{At: cause.At, Frame: cause.Frame, Reason: "dbt puts the CTE of " + cause.Node.Label() +
+			" after a WITH in the middle of the query, which breaks it: begin the query with a CTE of its own"})
 	}
 }
 
@@ -81,54 +87,77 @@ func (x *injection) generated(cause Ref) sourcemap.Segment {
 }
 
 // withCTEs puts CTEs before those of a query, or gives it a WITH clause. As in dbt, only the first statement is kept.
-func withCTEs(query, ctes sourcemap.Text, origin sourcemap.Segment) sourcemap.Text {
-	at, hasWith, end := insertionPoint(query.String)
+func withCTEs(query sourcemap.Text, place ctePlace, ctes sourcemap.Text, origin sourcemap.Segment) sourcemap.Text {
 	var b sourcemap.Builder
-	b.WriteText(query.Slice(source.Span{End: at}))
+	b.WriteText(query.Slice(source.Span{End: place.at}))
 	joint := ", "
-	if !hasWith {
+	if !place.afterWith {
 		b.Write("with", origin)
 		joint = " "
 	}
 	b.WriteText(ctes)
 	b.Write(joint, origin)
-	b.WriteText(query.Slice(source.Span{Start: at, End: end}))
+	b.WriteText(query.Slice(source.Span{Start: place.at, End: place.end}))
 	return b.Text()
 }
 
 var (
-	// sqlPiece is a piece of SQL as dbt's splitter reads it, whatever the warehouse.
-	sqlPiece = regexp.MustCompile(`\A(?s:(?:--|# )[^\n]*|/\*.*?\*/|'(?:''|\\'|[^'])*'|"(?:""|\\"|[^"])*"|` + "`[^`]*`" + `|[\w$#\x{80}-\x{10FFFF}]+|\s+|.)`)
+	// sqlPiece is a piece of SQL as dbt's splitter reads it, whatever the warehouse. What is never closed runs to the end.
+	sqlPiece = regexp.MustCompile(`\A(?s:(?:--|# )[^\n]*|/\*.*?(?:\*/|\z)|'(?:''|\\'|[^'])*(?:'|\z)|"(?:""|\\"|[^"])*(?:"|\z)|` +
+		"`[^`]*`" + `|\$(?:[A-Za-z_]\w*)?\$|\.?[\w\x{80}-\x{10FFFF}][\w$#\x{80}-\x{10FFFF}]*\[?|[)\]]\[|\[[^\[\]]+\]|\s+|.)`)
 	// statementTail is what stays with a statement after its semicolon.
 	statementTail = regexp.MustCompile(`\A(?:[ \t]|--[^\n]*\n?)*`)
+	// afterWhere are the words at which dbt ends a WHERE clause.
+	afterWhere = strings.Fields("order group limit union except intersect having returning into")
 )
 
-// insertionPoint returns where CTEs go, whether that is inside a WITH clause, and where the first statement ends.
-func insertionPoint(sql string) (at int, hasWith bool, end int) {
+// ctePlace is where CTEs go in a query.
+type ctePlace struct {
+	// at is the offset for them, and end that of the end of the first statement.
+	at, end int
+	// afterWith tells that they follow a WITH, and inQuery that it opens no clause, as in `timestamp with time zone`.
+	afterWith, inQuery bool
+}
+
+// placeOfCTEs follows dbt, which takes the first WITH outside brackets, CASE and WHERE, wherever it stands.
+func placeOfCTEs(sql string) ctePlace {
 	skipSpace := func(i int) int { return len(sql) - len(strings.TrimLeftFunc(sql[i:], unicode.IsSpace)) }
-	at = skipSpace(0)
-	lastSemicolon := strings.LastIndexByte(sql, ';')
-	// A WITH after the start of a query belongs to something else, such as `timestamp with time zone`.
-	inQuery := false
-	for i, depth := at, 0; i < len(sql) && (!hasWith && !inQuery || i <= lastSemicolon); {
+	place := ctePlace{at: skipSpace(0), end: len(sql)}
+	lastSemicolon, lastWith := strings.LastIndexByte(sql, ';'), len(sql)-len("with")
+	for lastWith >= 0 && (sql[lastWith]|0x20 != 'w' || !strings.EqualFold(sql[lastWith:lastWith+len("with")], "with")) {
+		lastWith--
+	}
+	var brackets, cases int
+	var begun, inWhere bool
+	for i := place.at; i <= lastSemicolon || !place.afterWith && i <= lastWith; {
 		piece := sqlPiece.FindString(sql[i:])
 		i += len(piece)
-		switch {
+		switch word := strings.ToLower(piece); {
+		case len(piece) > 1 && piece[0] == '$':
+			body, _, _ := strings.Cut(sql[i:], piece)
+			i = min(i+len(body)+len(piece), len(sql))
 		case piece == "(":
-			depth++
-		case piece == ")":
-			depth--
-		case depth > 0:
+			brackets++
+		case piece[0] == ')':
+			brackets--
+		case brackets > 0:
 		case piece == ";":
-			return at, hasWith, i + len(statementTail.FindString(sql[i:]))
-		case strings.EqualFold(piece, "select"):
-			inQuery = true
-		case !hasWith && !inQuery && strings.EqualFold(piece, "with"):
-			at, hasWith = skipSpace(i), true
-			if next := sqlPiece.FindString(sql[at:]); strings.EqualFold(next, "recursive") {
-				at = skipSpace(at + len(next))
+			place.end = i + len(statementTail.FindString(sql[i:]))
+			return place
+		case word == "case":
+			cases++
+		case word == "end":
+			cases = max(cases-1, 0)
+		case word == "select" || word == "from":
+			begun = true
+		case word == "where" || slices.Contains(afterWhere, word):
+			inWhere = word == "where"
+		case word == "with" && !place.afterWith && cases == 0 && !inWhere && !strings.HasPrefix(sql[i:], "("):
+			place.at, place.afterWith, place.inQuery = skipSpace(i), true, begun
+			if next := sqlPiece.FindString(sql[place.at:]); strings.EqualFold(next, "recursive") {
+				place.at = skipSpace(place.at + len(next))
 			}
 		}
 	}
-	return at, hasWith, len(sql)
+	return place
 }

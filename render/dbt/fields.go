@@ -24,7 +24,7 @@ type description struct {
 var (
 	nodeKeys = keysOf(`database schema name resource_type package_name path original_file_path unique_id fqn alias checksum config
 		tags description columns meta group docs patch_path build_path unrendered_config created_at config_call_dict
-		unrendered_config_call_dict relation_name raw_code doc_blocks language refs sources metrics depends_on contract`)
+		unrendered_config_call_dict relation_name raw_code doc_blocks language refs sources metrics functions depends_on contract`)
 	modelKeys   = slices.Concat(nodeKeys, keysOf(`access constraints version latest_version deprecation_date defer_relation primary_key batch`))
 	genericKeys = slices.Concat(nodeKeys, keysOf(`column_name file_key_name attached_node test_metadata`))
 )
@@ -126,7 +126,10 @@ func (d *description) field(key string) value.Value {
 	case "description":
 		return value.S(n.Description(r))
 	case "columns":
-		return d.c.describeColumns(n.Entry(r), n.Columns(r), d.withNones)
+		// Only `model` spells the types as the warehouse does.
+		contract, _ := config.GetStr("contract").(*value.Dict)
+		translate := !d.withNones && contract.GetStr("alias_types") != value.Bool(false)
+		return d.c.describeColumns(n.Entry(r), n.Columns(r), d.withNones, translate)
 	case "meta", "access":
 		return value.Clone(config.GetStr(key))
 	case "docs", "contract":
@@ -144,12 +147,15 @@ func (d *description) field(key string) value.Value {
 		return describeRefs(d.parsed.Refs, "ref", d.withNones)
 	case "sources":
 		return describeRefs(d.parsed.Refs, "source", d.withNones)
+	case "functions":
+		return describeRefs(d.parsed.Refs, Function, d.withNones)
 	case "metrics":
 		return value.NewList()
 	case "depends_on":
 		return d.dependsOn()
 	case "constraints":
-		return constraintsOf(n.Entry(r).Node)
+		e := n.Entry(r)
+		return d.c.describeConstraints(e, n.constraintOwner(e), modelConstraint, d.withNones)
 	}
 	return cmp.Or(d.nullable(key), unsupportedKeys[key])
 }
@@ -175,12 +181,27 @@ func (c *scope) nodeObject() value.Value { return &nodeObject{description{c, c.n
 func (*nodeObject) Type() string { return "Node" }
 
 func (o *nodeObject) Attr(_ value.Thread, name string) (value.Value, error) {
-	switch {
-	case name == "identifier":
+	switch n := o.node; name {
+	case "identifier":
 		return o.field("alias"), nil
-	case name == "config":
+	case "search_name":
+		return value.S(n.Label()), nil
+	case "config":
 		return configView{o.parsed.Config}, nil
-	case slices.ContainsFunc(o.keys(), func(key value.Value) bool { return key.(value.String).Text == name }):
+	case "is_refable":
+		return value.Bool(n.Referable()), nil
+	case "is_relational":
+		return value.Bool(n.Referable() || n.Kind == Test && storesFailures(o.parsed.Config)), nil
+	case "should_store_failures":
+		return value.Bool(n.Kind == Test && storesFailures(o.parsed.Config)), nil
+	case "is_ephemeral", "is_ephemeral_model":
+		return value.Bool(o.parsed.Ephemeral()), nil
+	case "is_versioned":
+		return value.Bool(n.version != nil), nil
+	case "is_latest_version":
+		return value.Bool(n.version != nil && n.Latest()), nil
+	}
+	if slices.ContainsFunc(o.keys(), func(key value.Value) bool { return key.(value.String).Text == name }) {
 		return o.field(name), nil
 	}
 	return nil, nil

@@ -40,7 +40,13 @@ type File struct {
 }
 
 // Original is the path as dbt reports it: relative to the package.
-func (f File) Original() string { return filepath.Join(f.Folder, f.Rest) }
+func (f File) Original() string {
+	if f.Folder == "" {
+		return f.Rest
+	}
+	// Like dbt, this keeps a leading `./`.
+	return filepath.FromSlash(strings.TrimSuffix(f.Folder, "/") + "/" + f.Rest)
+}
 
 type listing struct {
 	files  []File

@@ -57,6 +57,11 @@ func (c *scope) invocationArgs() value.Value {
 		vars.SetStr(name, value.Clone(overrides[name].Value))
 	}
 	args.SetStr("vars", vars)
+	args.SetStr("defer", value.Bool(false))
+	args.SetStr("favor_state", value.Bool(false))
+	if config := c.project.Config; config.TargetChosen {
+		args.SetStr("target", value.S(config.TargetName))
+	}
 	args.SetLazy("which", c.command)
 	for _, name := range []string{"select", "exclude", "invocation_command", "profiles_dir", "project_dir", "log_path"} {
 		args.SetStr(name, value.NewUnknown(c.thread, "<"+name+">", "invocation_args_dict."+name+" depends on how dbt is started"))

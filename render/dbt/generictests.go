@@ -109,7 +109,7 @@ func (p *Project) newGenericTest(r *snapshot.Reader, t *genericTest, item *pyyam
 		t.config.SetStr("alias", value.S(t.shortName))
 	}
 	file.Kind = Test
-	folders := strings.Split(filepath.ToSlash(file.Original()), "/")
+	folders := strings.Split(filepath.ToSlash(filepath.Clean(file.Original())), "/")
 	hash := fmt.Sprintf("%x", md5.Sum([]byte(fullName+value.Repr(sortedAsText(t.metadata())))))
 	return &Node{
 		identity: identity{File: file, Name: fullName}, Project: p, generic: t,

@@ -56,6 +56,8 @@ func (c *scope) graphSection(key string) value.Value {
 				all.SetLazy(s.ID, func() value.Value { return c.describeSource(s) })
 			}
 		}
+	case "exposures", "groups":
+		c.addOwned(all, key)
 	default:
 		if len(p.Entries(c.r, key)) > 0 {
 			return c.thread.Unknown("<graph."+key+">", "graph."+key+" is not supported")

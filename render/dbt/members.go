@@ -58,8 +58,8 @@ func init() {
 		"invocation_args_dict":  (*scope).invocationArgs,
 		"dbt_metadata_envs":     (*scope).metadataEnvs,
 		"this":                  func(c *scope) value.Value { return c.own(c.parsed.Relation) },
-		"database":              func(c *scope) value.Value { return c.own(c.parsed.database) },
-		"schema":                func(c *scope) value.Value { return c.own(c.parsed.schema) },
+		"database":              func(c *scope) value.Value { return c.location(c.project.Config.Database, c.parsed.database) },
+		"schema":                func(c *scope) value.Value { return c.location(c.project.Config.Schema, c.parsed.schema) },
 		"pre_hooks":             func(c *scope) value.Value { return c.hooks("pre-hook") },
 		"post_hooks":            func(c *scope) value.Value { return c.hooks("post-hook") },
 		"column":                func(c *scope) value.Value { return c.project.Config.Adapter.ColumnClass() },
@@ -83,6 +83,9 @@ func ContextNames() []string {
 
 // member returns what a name means unless a macro hides it, or nil.
 func (c *scope) member(name string) value.Value {
+	if v := c.members[name]; v != nil {
+		return v
+	}
 	build, ok := members[name]
 	if !ok {
 		return builtins.Lookup(name)
@@ -90,9 +93,7 @@ func (c *scope) member(name string) value.Value {
 	if c.pass == naming && slices.Contains(ofNode, name) {
 		return nil
 	}
-	if c.members[name] == nil {
-		c.members[name] = build(c)
-	}
+	c.members[name] = build(c)
 	return c.members[name]
 }
 
@@ -101,6 +102,14 @@ func (c *scope) own(v value.Value) value.Value {
 	c.usesTarget()
 	c.noteDoubt(c.node, c.parsed)
 	return v
+}
+
+// location returns the node's database or schema, and to the naming macros the target's.
+func (c *scope) location(ofTarget, ofNode value.Value) value.Value {
+	if c.pass == naming {
+		return ofTarget
+	}
+	return c.own(ofNode)
 }
 
 func (c *scope) noteDoubt(n *Node, parsed *Parsed) {
@@ -138,7 +147,7 @@ func (c *scope) varFunc() value.Value {
 		Vars: c.project.Vars(c.pkg),
 		Found: func(t value.Thread, v project.Var) (value.Value, error) {
 			record(v)
-			if text := project.Text(v.Value); project.HasJinja(text) {
+			if text := project.Text(v.Value); isRendered(text) {
 				return c.renderSnippet(text, t.Site())
 			}
 			return v.Value, nil
@@ -160,6 +169,11 @@ func (c *scope) varFunc() value.Value {
 	}
 }
 
+// isRendered reports whether dbt hands a string to Jinja, which drops its last line end. The `}}` of nested JSON is enough.
+func isRendered(text string) bool {
+	return project.HasJinja(text) || strings.Contains(text, "}}") || strings.Contains(text, "%}") || strings.Contains(text, "#}")
+}
+
 func (c *scope) render(t value.Thread, args value.Args) (value.Value, error) {
 	var text value.Value
 	if err := value.Unpack("render", args, "string", &text); err != nil {
@@ -168,7 +182,7 @@ func (c *scope) render(t value.Thread, args value.Args) (value.Value, error) {
 	if value.IsUnknown(text) {
 		return text, nil
 	}
-	if !project.HasJinja(value.Str(text)) {
+	if !isRendered(value.Str(text)) {
 		return value.ToString(t, text), nil
 	}
 	return c.renderSnippet(value.Str(text), t.Site())

@@ -72,7 +72,23 @@ func (n *names) Keys() []value.Value {
 	return value.Strings(slices.Compact(all)).Items
 }
 
-func (n *names) Attr(t value.Thread, name string) (value.Value, error) { return dictMethod(t, n, name) }
+func (n *names) Attr(t value.Thread, name string) (value.Value, error) {
+	if name != "update" {
+		return dictMethod(t, n, name)
+	}
+	// Macros use this to keep a value for the rest of a render.
+	return builtins.Seeing(name, func(t value.Thread, args value.Args) (value.Value, error) {
+		more, into := value.NewDict(), n.c.names
+		if n.builtinsOnly {
+			into = n.c.members
+		}
+		err := more.Update(t, args)
+		for key, v := range more.All() {
+			into[value.Str(key)] = v
+		}
+		return value.None, err
+	}), nil
+}
 
 func (n *names) Contains(t value.Thread, key value.Value) (bool, error) { return contains(t, n, key) }
 

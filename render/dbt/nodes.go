@@ -47,6 +47,8 @@ type identity struct {
 	File
 	Name            string
 	version, latest value.Value
+	// spelledVersion is the version as YAML has it, with any Jinja.
+	spelledVersion string
 }
 
 // Latest reports whether a ref without a version may mean this node.

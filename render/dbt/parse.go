@@ -53,6 +53,20 @@ func (n *Node) Parsed(r *snapshot.Reader) *Parsed {
 
 func (p *Project) parse(r *snapshot.Reader, n *Node) *Parsed {
 	entry := n.Entry(r)
+	if entry.Node.Get("config").Get("enabled") != nil && p.yieldsToTwin(r, n) {
+		entry = Entry{}
+	}
+	return p.parseWith(r, n, entry)
+}
+
+// yieldsToTwin reports whether the YAML for a node's name goes to another node: dbt gives it to the one that is enabled without it.
+func (p *Project) yieldsToTwin(r *snapshot.Reader, n *Node) bool {
+	return slices.ContainsFunc(p.Named(r, n.Name), func(twin *Node) bool {
+		return twin != n && twin.ID == n.ID && p.parseWith(r, twin, Entry{}).Enabled
+	}) && !p.parseWith(r, n, Entry{}).Enabled
+}
+
+func (p *Project) parseWith(r *snapshot.Reader, n *Node, entry Entry) *Parsed {
 	patches := p.patches(r, n, entry)
 	parsed := &Parsed{Config: p.configOf(n, nil), database: p.Config.Database, schema: p.Config.Schema, alias: value.S(n.Name)}
 	parsed.Relation = p.relationOf(n, parsed)
@@ -84,15 +98,21 @@ func (p *Project) parse(r *snapshot.Reader, n *Node) *Parsed {
 	parsed.Guessed, parsed.Doubt = err != nil || c.guessed() || c.unknownRefs, c.doubt
 	parsed.Enabled = value.Truth(parsed.Config.GetStr("enabled"))
 	parsed.Materialized = project.Text(parsed.Config.GetStr("materialized"))
-	if u, ok := parsed.Config.GetStr("materialized").(*value.Unknown); ok {
-		parsed.Doubt = u.Reason
-	}
+	parsed.Doubt = cmp.Or(unknownIn(parsed.Config.GetStr("materialized")), parsed.Doubt, unknownIn(p.Config.Root.Setting("quoting")))
 	// A generic test is named only if a template looks.
 	if n.generic == nil {
 		p.name(r, n, parsed)
 	}
 	parsed.Stored = n.Referable() && !parsed.Ephemeral() || n.Kind == Test && storesFailures(parsed.Config)
 	return parsed
+}
+
+// unknownIn returns why a value, or a part of it, is not known. It is empty for a known value and for nil.
+func unknownIn(v value.Value) string {
+	if u := value.FindUnknown(v); u != nil {
+		return u.Reason
+	}
+	return ""
 }
 
 func storesFailures(config *value.Dict) bool {
@@ -106,7 +126,8 @@ func storesFailures(config *value.Dict) bool {
 func (p *Project) configOf(n *Node, layers []*value.Dict) *value.Dict {
 	config, pkg, root := defaults[n.Kind].Copy(), cmp.Or(p.Config.Package(n.Package.Name), n.Package), p.Config.Root
 	p.applyProjectConfig(config, pkg, projectSection(pkg, n.Kind), n.FQN)
-	if n.Python && n.Kind == Model && config.GetStr("materialized") == value.S("view") {
+	if n.Python && n.Kind == Model {
+		// dbt lays this default over dbt_project.yml, not under it.
 		config.SetStr("materialized", value.S("table"))
 	}
 	for _, layer := range layers {
@@ -124,20 +145,42 @@ func (p *Project) patches(r *snapshot.Reader, n *Node, e Entry) (layers []*value
 		return nil
 	}
 	renderer := p.renderer(r, e.Package, e.File)
-	for _, owner := range []*pyyaml.Node{e.Node, n.VersionEntry(e)} {
-		// These properties are configs that may also stand beside `config:`.
-		for _, key := range []string{"meta", "docs", "group", "access"} {
-			if node := owner.Get(key); !node.IsNull() {
-				layer := value.NewDictSize(1)
-				layer.SetStr(key, renderer.Value(node))
-				layers = append(layers, layer)
-			}
-		}
-		if config, ok := renderer.Value(owner.Get("config")).(*value.Dict); ok {
-			layers = append(layers, config)
+	config, ok := renderer.Value(e.Node.Get("config")).(*value.Dict)
+	if !ok {
+		config = value.NewDict()
+	}
+	// These properties are configs that may also stand beside `config:`. Beside a version's, dbt passes them over.
+	for _, key := range []string{"meta", "docs", "group", "contract", "access"} {
+		if node := e.Node.Get(key); !node.IsNull() {
+			config.SetStr(key, renderer.Value(node))
 		}
 	}
-	return layers
+	own, _ := renderer.Value(n.VersionEntry(e).Get("config")).(*value.Dict)
+	if config = deepMerged(config, own); config.Len() == 0 {
+		return nil
+	}
+	return []*value.Dict{config}
+}
+
+// deepMerged lays a version's config over its model's: mappings merge at any depth, and the version's items come first in a list.
+func deepMerged(base, more *value.Dict) *value.Dict {
+	if more.Len() == 0 {
+		return base
+	}
+	all := merged(value.NewDict(), base)
+	for key, v := range more.All() {
+		old, _ := all.Get(key)
+		switch own := v.(type) {
+		case *value.Dict:
+			if old, ok := old.(*value.Dict); ok {
+				v = deepMerged(old, own)
+			}
+		case *value.List:
+			v = value.NewList(slices.Concat(own.Items, listed(old))...)
+		}
+		_ = all.Set(key, v) // It is a key already.
+	}
+	return all
 }
 
 // renderHooks finds the refs in a node's hooks.
@@ -156,7 +199,13 @@ func (c *scope) renderHooks(config *value.Dict) error {
 
 // addConstraintRefs finds the refs in the `to:` of foreign keys.
 func (c *scope) addConstraintRefs(e Entry) {
-	owners := append([]*pyyaml.Node{e.Node}, e.Node.Get("columns").List()...)
+	if c.node.Kind != Model {
+		return
+	}
+	owners := []*pyyaml.Node{c.node.constraintOwner(e)}
+	for _, column := range c.node.columnEntries(c.r, e) {
+		owners = append(owners, column.Node)
+	}
 	for _, owner := range owners {
 		for _, constraint := range owner.Get("constraints").List() {
 			if to := constraint.Get("to"); to.Text() != "" && !project.HasJinja(to.Text()) {
@@ -165,6 +214,14 @@ func (c *scope) addConstraintRefs(e Entry) {
 			}
 		}
 	}
+}
+
+// constraintOwner returns the YAML that holds a model's own constraints: a version's replace the model's.
+func (n *Node) constraintOwner(e Entry) *pyyaml.Node {
+	if version := n.VersionEntry(e); len(version.Get("constraints").List()) > 0 {
+		return version
+	}
+	return e.Node
 }
 
 // name gives a node its database, schema and alias through the macros that a project may override.

@@ -89,6 +89,9 @@ func (p *Project) allProperties(r *snapshot.Reader) *properties {
 
 // entriesIn returns the items of a YAML list that have a name.
 func (p *Project) entriesIn(r *snapshot.Reader, pkg *project.Package, f *source.File, list *pyyaml.Node) []Entry {
+	if project.HasJinja(list.Text()) {
+		list = nodeOf(p.renderer(r, pkg, f).Value(list), list)
+	}
 	entries := make([]Entry, 0, len(list.List()))
 	for _, item := range list.List() {
 		name := item.Get("name").Text()
@@ -100,6 +103,26 @@ func (p *Project) entriesIn(r *snapshot.Reader, pkg *project.Package, f *source.
 		}
 	}
 	return entries
+}
+
+// nodeOf returns what the Jinja in a scalar gave as YAML, all of which stands at that scalar.
+func nodeOf(v value.Value, at *pyyaml.Node) *pyyaml.Node {
+	n := &pyyaml.Node{Span: at.Span, Inner: at.Inner, Children: &pyyaml.Children{}}
+	switch v := v.(type) {
+	case *value.List:
+		n.Kind = pyyaml.Sequence
+		for _, item := range v.Items {
+			n.Items = append(n.Items, nodeOf(item, at))
+		}
+	case *value.Dict:
+		n.Kind = pyyaml.Mapping
+		for key, item := range v.All() {
+			n.Pairs = append(n.Pairs, pyyaml.Pair{Key: nodeOf(key, at), Value: nodeOf(item, at)})
+		}
+	default:
+		n.Value = v
+	}
+	return n
 }
 
 // Entry returns the YAML that describes the node. A package may describe a node of another.
@@ -119,7 +142,7 @@ func (n *Node) Entry(r *snapshot.Reader) Entry {
 // VersionEntry returns the item of the entry's `versions:` that is this node, or nil.
 func (n *Node) VersionEntry(e Entry) *pyyaml.Node {
 	for _, version := range e.Node.Get("versions").List() {
-		if version.Get("v").Text() == n.Version {
+		if n.version != nil && version.Get("v").Text() == n.spelledVersion {
 			return version
 		}
 	}
@@ -137,19 +160,22 @@ func (n *Node) Description(r *snapshot.Reader) string {
 
 // Columns returns the columns that YAML declares for the node.
 func (n *Node) Columns(r *snapshot.Reader) []Column {
-	e := n.Entry(r)
-	columns, version := n.Project.columns(r, e, e.Node), n.VersionEntry(e)
-	own := n.Project.columns(r, e, version)
+	return n.Project.columns(r, n.columnEntries(r, n.Entry(r)))
+}
+
+// columnEntries returns the columns of the node's entry, less those that its version leaves out, and then the version's own.
+func (n *Node) columnEntries(r *snapshot.Reader, e Entry) []Entry {
+	columns, version := n.Project.entriesIn(r, e.Package, e.File, e.Node.Get("columns")), n.VersionEntry(e)
 	for _, item := range version.Get("columns").List() {
 		if include := item.Get("include"); include != nil {
 			kept, dropped := project.Texts(include.ToValue()), project.Texts(item.Get("exclude").ToValue())
-			columns = slices.DeleteFunc(columns, func(c Column) bool {
+			columns = slices.DeleteFunc(columns, func(c Entry) bool {
 				return include.Kind == pyyaml.Sequence && !slices.Contains(kept, c.Name) || slices.Contains(dropped, c.Name)
 			})
 		}
 	}
-	for _, c := range own {
-		if i := slices.IndexFunc(columns, func(base Column) bool { return base.Name == c.Name }); i >= 0 {
+	for _, c := range n.Project.entriesIn(r, e.Package, e.File, version.Get("columns")) {
+		if i := slices.IndexFunc(columns, func(base Entry) bool { return base.Name == c.Name }); i >= 0 {
 			columns[i] = c
 		} else {
 			columns = append(columns, c)
@@ -158,14 +184,14 @@ func (n *Node) Columns(r *snapshot.Reader) []Column {
 	return columns
 }
 
-func (p *Project) columns(r *snapshot.Reader, e Entry, owner *pyyaml.Node) []Column {
+func (p *Project) columns(r *snapshot.Reader, entries []Entry) []Column {
 	var columns []Column
-	for _, c := range p.entriesIn(r, e.Package, e.File, owner.Get("columns")) {
+	for _, c := range entries {
 		columns = append(columns, Column{
 			Name:        c.Name,
-			Type:        project.Text(p.renderer(r, e.Package, e.File).Value(c.Node.Get("data_type"))),
-			Description: p.Describe(r, e, c.Node.Get("description")),
-			At:          e.File.At(c.Node.Get("name").Inner),
+			Type:        project.Text(p.renderer(r, c.Package, c.File).Value(c.Node.Get("data_type"))),
+			Description: p.Describe(r, c, c.Node.Get("description")),
+			At:          c.File.At(c.Node.Get("name").Inner),
 			Node:        c.Node,
 		})
 	}

@@ -39,7 +39,7 @@ func (c *scope) refer(t value.Thread, name string, args value.Args) (value.Value
 	if err != nil {
 		return nil, err
 	}
-	ref := Ref{Target: target}
+	ref := Ref{Target: target, version: versionIn(args)}
 	ref.At, ref.Frame = c.site()
 	switch c.pass {
 	case parsing:
@@ -65,10 +65,16 @@ func (c *scope) refer(t value.Thread, name string, args value.Args) (value.Value
 	}
 	c.usesTarget()
 	if ref.Source != nil {
+		if doubt := ref.Source.settings(c.r).doubt; doubt != "" {
+			c.note("the quoting of " + target.String() + " is not certain: " + doubt)
+		}
 		return ref.Source.Relation(c.r), nil
 	}
 	parsed := ref.Node.Parsed(c.r)
 	c.noteDoubt(ref.Node, parsed)
+	if u, ok := parsed.Config.GetStr("enabled").(*value.Unknown); ok && len(c.project.Named(c.r, target.Name)) > 1 {
+		c.note("which of the nodes named " + target.Name + " is enabled is not certain: " + u.Reason)
+	}
 	switch {
 	case !parsed.Ephemeral():
 		return parsed.Relation, nil
@@ -110,12 +116,19 @@ func targetOf(name string, args value.Args) (Target, error) {
 	default:
 		return target, badArguments("%s() takes a name, or a package and a name", name)
 	}
-	for _, key := range []string{"v", "version"} {
-		if v := args.Get(-1, key); v != nil && value.Truth(v) {
-			target.Version = value.Str(v)
-		}
+	if v := versionIn(args); v != nil {
+		target.Version = value.Str(v)
 	}
 	return target, nil
+}
+
+func versionIn(args value.Args) value.Value {
+	for _, key := range []string{"version", "v"} {
+		if v := args.Get(-1, key); v != nil && value.Truth(v) {
+			return scalarVersion(v)
+		}
+	}
+	return nil
 }
 
 func badArguments(format string, args ...any) error {

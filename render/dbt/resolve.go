@@ -23,6 +23,9 @@ type Ref struct {
 	// Node or Source is what it means. Both are nil before it is resolved, and if it means nothing.
 	Node   *Node
 	Source *Source
+
+	// version is Target's Version as it was given: a number or a string.
+	version value.Value
 }
 
 // Target is what a Ref asks for.
@@ -161,8 +164,10 @@ func (p *Project) parents(r *snapshot.Reader, n *Node, parsed *Parsed) []Ref {
 }
 
 // DependsOn returns the ids of the node's parents, each once, in dbt's order: sources first.
-func (n *Node) DependsOn(r *snapshot.Reader) []string {
-	ids, seen, refs := []string{}, map[string]bool{"": true}, n.Parents(r)
+func (n *Node) DependsOn(r *snapshot.Reader) []string { return idsOf(n.Parents(r)) }
+
+func idsOf(refs []Ref) []string {
+	ids, seen := []string{}, map[string]bool{"": true}
 	for _, sources := range []bool{true, false} {
 		for _, ref := range refs {
 			if id := ref.ID(); (ref.Source != nil) == sources && !seen[id] {

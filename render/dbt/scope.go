@@ -157,6 +157,9 @@ func (c *scope) missing(t value.Thread, name string) value.Value {
 			return t.Unknown("<"+name+">", config.MissingMessage())
 		}
 	}
+	if slices.Contains(c.project.Config.MissingIndirect, name) {
+		return t.Unknown("<"+name+">", "the package "+name+", which another package needs, is not installed: run `dbt deps`")
+	}
 	if c.project.Config.Root.Broken {
 		return t.Unknown("<"+name+">", "dbt_project.yml has an error, so not every macro is known")
 	}

@@ -3,9 +3,7 @@ package dbt
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"dbtls/render/adapter"
 	"dbtls/render/project"
@@ -31,6 +29,8 @@ type sourceSettings struct {
 	config             *value.Dict
 	relation           *adapter.Relation
 	quoting, groupMeta *value.Dict
+	// doubt is why the relation may be quoted otherwise, or empty.
+	doubt string
 }
 
 type sourceIndex struct {
@@ -68,10 +68,7 @@ func (p *Project) sourcesIn(r *snapshot.Reader, filePath string) []*Source {
 		if !ok {
 			return nil
 		}
-		f, pkg, prefix := r.Read(filePath), file.Package, []string{file.Package.Name}
-		if folder := path.Dir(file.Rest); folder != "." {
-			prefix = append(prefix, strings.Split(folder, "/")...)
-		}
+		f, pkg, prefix := r.Read(filePath), file.Package, file.fqnPrefix()
 		for _, group := range p.entriesIn(r, pkg, f, readProperties(f).Get("sources")) {
 			if group.Node.Get("overrides") != nil {
 				continue
@@ -120,7 +117,7 @@ func (s *Source) Enabled(r *snapshot.Reader) bool {
 
 // Columns returns the columns that YAML declares for the table.
 func (s *Source) Columns(r *snapshot.Reader) []Column {
-	return s.Project.columns(r, s.Entry, s.Entry.Node)
+	return s.Project.columns(r, s.Project.entriesIn(r, s.Package, s.Entry.File, s.Entry.Node.Get("columns")))
 }
 
 // Description returns the table's description, with its docs blocks filled in.
@@ -132,19 +129,11 @@ func (s *Source) settings(r *snapshot.Reader) *sourceSettings {
 	return s.settled.Get(r, func(r *snapshot.Reader) *sourceSettings {
 		p := s.Project
 		groups, tables := s.layers(r)
-		// The last layer that has a key wins.
-		get := func(layers []Entry, key string) value.Value {
-			for _, e := range slices.Backward(layers) {
-				if node := e.Node.Get(key); !node.IsNull() {
-					if v := p.renderer(r, e.Package, e.File).Value(node); v != value.None {
-						return v
-					}
-				}
-			}
-			return nil
-		}
+		get := func(layers []Entry, key string) value.Value { return p.sourceProperty(r, layers, key) }
 		config, quoting := sourceDefaults.Copy(), value.NewDict()
 		p.applyProjectConfig(config, s.Package, "sources", s.FQN)
+		// dbt replaces the tags of dbt_project.yml with the source's own, even with none.
+		config.SetStr("tags", value.NewList())
 		for _, layers := range [][]Entry{groups, tables} {
 			for _, key := range []string{"meta", "tags"} {
 				if v := get(layers, key); v != nil {
@@ -174,8 +163,46 @@ func (s *Source) settings(r *snapshot.Reader) *sourceSettings {
 		groupConfig, _ := get(groups, "config").(*value.Dict)
 		groupMeta, _ := cmp.Or(groupConfig.GetStr("meta"), get(groups, "meta")).(*value.Dict)
 		meta, _ := config.GetStr("meta").(*value.Dict)
-		return &sourceSettings{config, relation.ForSource(adapter.SourceFacts{Name: s.Name, Meta: meta, Config: config}), quoting, groupMeta}
+		return &sourceSettings{config, relation.ForSource(adapter.SourceFacts{Name: s.Name, Meta: meta, Config: config}), quoting, groupMeta,
+			unknownIn(quoting)}
 	})
+}
+
+// sourceProperty returns what the last of some entries gives for a key, or nil.
+func (p *Project) sourceProperty(r *snapshot.Reader, layers []Entry, key string) value.Value {
+	for _, e := range slices.Backward(layers) {
+		for _, pair := range e.Node.Entries() {
+			if p.Config.Adapter.ConfigKey(pair.Key.Text()) != key {
+				continue
+			}
+			if v := p.renderer(r, e.Package, e.File).Value(pair.Value); v != value.None {
+				return p.respelled(v)
+			}
+		}
+	}
+	return nil
+}
+
+// respelled puts dbt's keys for the adapter's, such as `database` for BigQuery's `project`, at any depth.
+func (p *Project) respelled(v value.Value) value.Value {
+	switch v := v.(type) {
+	case *value.List:
+		list := value.NewList()
+		for _, item := range v.Items {
+			list.Items = append(list.Items, p.respelled(item))
+		}
+		return list
+	case *value.Dict:
+		dict := value.NewDictSize(v.Len())
+		for key, item := range v.All() {
+			if name, ok := key.(value.String); ok {
+				key = value.S(p.Config.Adapter.ConfigKey(name.Text))
+			}
+			_ = dict.Set(key, p.respelled(item)) // It is a key already.
+		}
+		return dict
+	}
+	return v
 }
 
 // layers returns the YAML of the source and of the table, each followed by what overrides it.

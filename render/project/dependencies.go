@@ -2,9 +2,11 @@ package project
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,25 +38,45 @@ func (c *Config) readPackages(r *snapshot.Reader) {
 	c.findMissing(r)
 }
 
+// listNames are the files that list a project's packages.
+var listNames = []string{"packages.yml", "dependencies.yml"}
+
 // findMissing holds the installed packages against the listed ones.
 func (c *Config) findMissing(r *snapshot.Reader) {
-	for _, name := range []string{"packages.yml", "dependencies.yml"} {
-		f := r.Read(filepath.Join(c.Root.Dir, name))
+	installed := func(name string) bool {
+		return slices.ContainsFunc(c.Packages[1:], func(p *Package) bool { return strings.EqualFold(p.Name, name) })
+	}
+	for _, file := range listNames {
+		f := r.Read(filepath.Join(c.Root.Dir, file))
 		listed := c.readYAML(f, "invalid-project").Get("packages").List()
 		var first *pyyaml.Node
 		for _, entry := range listed {
-			name, certain := c.listedName(r, entry)
-			installed := slices.ContainsFunc(c.Packages[1:], func(p *Package) bool { return strings.EqualFold(p.Name, name) })
+			name, certain := c.Root.listedName(r, entry)
+			if name != "" && !packageName.MatchString(name) {
+				line, _ := f.Position(entry.Span.Start)
+				name = fmt.Sprintf("on line %d of %s", line, file)
+			}
 			// A repository need not be named as its package is. Like dbt, we then go by the count.
-			if name != "" && !installed && (certain || len(c.Packages)-1 < len(listed)) {
+			if name != "" && !installed(name) && (certain || len(c.Packages)-1 < len(listed)) {
 				c.Missing, first = append(c.Missing, name), cmp.Or(first, entry)
 			}
 		}
 		if first != nil {
 			c.Problems = append(c.Problems, source.Problem{At: f.At(first.Pairs[0].Key.Span), Code: "missing-package", Message: c.MissingMessage()})
 		}
+		for _, p := range c.Packages[1:] {
+			list, _ := ReadMapping(r.Read(filepath.Join(p.Dir, file)), "")
+			for _, entry := range list.Get("packages").List() {
+				if name, _ := p.listedName(r, entry); packageName.MatchString(name) && !installed(name) {
+					c.MissingIndirect = append(c.MissingIndirect, name)
+				}
+			}
+		}
 	}
 }
+
+// packageName is what dbt allows as a name. Anything else that an address ends in may be a token, and is not shown.
+var packageName = regexp.MustCompile(`\A[\pL_][\pL\pN_]*\z`)
 
 // MissingMessage says which packages are missing, and what to do.
 func (c *Config) MissingMessage() string {
@@ -66,9 +88,9 @@ func (c *Config) MissingMessage() string {
 
 // listedName returns the name under which a listed package would be installed. It renders no Jinja,
 // and takes only the last part of an address, because an address may hold a token.
-func (c *Config) listedName(r *snapshot.Reader, entry *pyyaml.Node) (name string, certain bool) {
+func (p *Package) listedName(r *snapshot.Reader, entry *pyyaml.Node) (name string, certain bool) {
 	if local := entry.Get("local").Text(); local != "" {
-		node, _ := ReadMapping(r.Read(filepath.Join(c.Root.Path(local), FileName)), "")
+		node, _ := ReadMapping(r.Read(filepath.Join(p.Path(local), FileName)), "")
 		if name := node.Get("name").Text(); name != "" {
 			return name, !HasJinja(name)
 		}
@@ -79,6 +101,7 @@ func (c *Config) listedName(r *snapshot.Reader, entry *pyyaml.Node) (name string
 	if address == "" {
 		return "", false
 	}
+	address, _, _ = strings.Cut(address, "?")
 	return strings.ReplaceAll(strings.TrimSuffix(path.Base(address), ".git"), "-", "_"), hub != "" && !HasJinja(hub)
 }
 

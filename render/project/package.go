@@ -45,7 +45,7 @@ func (c *Config) openPackage(r *snapshot.Reader, dir string) *Package {
 	if f := r.Read(filepath.Join(dir, ".dbtignore")); f != nil {
 		var patterns []gitignore.Pattern
 		for line := range strings.Lines(f.Text) {
-			if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 				patterns = append(patterns, gitignore.ParsePattern(line, nil))
 			}
 		}

@@ -18,6 +18,8 @@ import (
 // Profile is the warehouse that a project is compiled for.
 type Profile struct {
 	ProfileName, TargetName string
+	// TargetChosen tells that a flag or the environment names the target, and not the profile.
+	TargetChosen bool
 	// ProfilesFile is where the profile was found, or nil.
 	ProfilesFile *source.File
 	// Targets are the profile's targets on the same type of warehouse.
@@ -50,6 +52,7 @@ func (c *Config) readProfile(r *snapshot.Reader) {
 	named := Text(c.earlyRenderer(r, c.Root.File).Value(c.Root.YAML.Get("profile")))
 	c.ProfileName = cmp.Or(c.options.Profile, c.setting("PROFILE"), named)
 	c.TargetName = cmp.Or(c.options.Target, c.setting("TARGET"))
+	c.TargetChosen = c.TargetName != ""
 	output, err := c.findOutput(r)
 	if err != nil {
 		c.StandIn, c.StandInReason = true, err.Error()
@@ -75,7 +78,7 @@ func (c *Config) findOutput(r *snapshot.Reader) (*value.Dict, error) {
 		return fmt.Errorf(format, args...)
 	}
 
-	outputs, chosen := profile.Value.Get("outputs"), c.TargetName != ""
+	outputs, chosen := profile.Value.Get("outputs"), c.TargetChosen
 	if len(outputs.Entries()) == 0 {
 		return nil, invalid(profile.Key, "the profile '%s' has no outputs", c.ProfileName)
 	}

@@ -39,6 +39,8 @@ type Config struct {
 	// InstallDir is where packages are installed, and Missing the listed ones that are not there.
 	InstallDir string
 	Missing    []string
+	// MissingIndirect are those that an installed package lists. dbt does not ask for them until a template does.
+	MissingIndirect []string
 	// TargetDir is where dbt writes.
 	TargetDir string
 

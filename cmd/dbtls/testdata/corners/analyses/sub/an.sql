@@ -1,0 +1,1 @@
+{{ this }} {{ model.fqn }} {{ ref('snap') }}

@@ -1,0 +1,2 @@
+name: kit
+vars: {from_root: k, own: o, scoped: kk}

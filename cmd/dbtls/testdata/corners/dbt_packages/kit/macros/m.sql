@@ -1,0 +1,2 @@
+{% macro who() %}{{ var('own', 'no') }} {{ adapter.dispatch('w', 'kit')() }}{% endmacro %}
+{% macro default__w() %}kit{% endmacro %}

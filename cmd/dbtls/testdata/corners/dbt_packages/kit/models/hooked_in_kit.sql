@@ -1,0 +1,1 @@
+{{ config(tags='named', post_hook="{{ kit.who() }} {{ ref('in_kit') }}") }}{{ who() }} {{ default__w() }} {{ postgres__w() }}

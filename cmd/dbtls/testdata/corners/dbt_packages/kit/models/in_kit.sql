@@ -1,0 +1,1 @@
+{{ var('from_root') }} {{ var('own') }} {{ var('scoped') }} {{ project_name }} {{ ref('base') }}

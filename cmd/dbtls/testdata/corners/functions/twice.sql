@@ -1,0 +1,1 @@
+select x * 2 from {{ ref('base') }}

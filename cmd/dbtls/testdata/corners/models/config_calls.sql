@@ -1,0 +1,2 @@
+{% set c = {'tags': ['a'], 'alias': this.name ~ '_x'} %}{{ config(**c) }}{{ config(tags='b', schema=none, meta={'q': 1}) }}{{ config({'pre-hook': 'a'}) }}{{ config(pre_hook=['b', {'sql': 'c', 'transaction': false}], meta={'r': 2}, grants={'+select': 'x'}) }}{{ config(grants={'+select': ['y']}, persist_docs={'relation': true}) }}
+{{ this }} {{ model.tags }} {{ config.get('tags') }} {{ pre_hooks }} {{ config.get('grants') }} {{ model.meta }}

@@ -1,0 +1,1 @@
+{% do context.update({'late': 1}) %}{{ context['late'] }}

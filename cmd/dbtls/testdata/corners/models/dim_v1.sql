@@ -1,0 +1,1 @@
+{{ this }} {{ config.get('tags') }} {{ model.meta }} {{ model.access }} {{ model.fqn }} {{ model.version }}

@@ -1,0 +1,1 @@
+{{ this }} {{ model.latest_version }}

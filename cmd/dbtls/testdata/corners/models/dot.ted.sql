@@ -1,0 +1,1 @@
+select {{ this }} {{ model.fqn }} {{ ref('UPPER') }}

@@ -1,0 +1,1 @@
+{{ config(alias=ref('base').name ~ source('num', '2024').schema ~ ((var('absent') is none) if not execute else '') ~ config.get('x', 'd') ~ (graph | length) ~ model.name ~ schema, schema=model.config.materialized) }}

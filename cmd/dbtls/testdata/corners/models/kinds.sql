@@ -1,0 +1,1 @@
+{{ source('fresh', 'never') }} {{ ref('kv') }} {{ ref('people') }} {{ function('twice') }} {{ model.functions }}

@@ -1,0 +1,1 @@
+{% if not execute %}{{ nothing.at.all(1)['x'] }}{% for x in nothing %}{% endfor %}{% set r = run_query('select 1') %}{{ r }}{{ adapter.get_columns_in_relation(this) }}{{ adapter.get_relation('a', 'b', 'c') }}{% endif %}

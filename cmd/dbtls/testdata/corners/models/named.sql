@@ -1,0 +1,1 @@
+{{ config(tags='named', schema='s', database='other') }}

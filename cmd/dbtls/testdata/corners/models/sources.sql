@@ -1,0 +1,1 @@
+{{ source('aliased', 't') }} {{ source('num', '2024') }}

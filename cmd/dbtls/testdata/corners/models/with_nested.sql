@@ -1,0 +1,1 @@
+{{ config(materialized='incremental') }}select * from {{ ref('e2') }}, {{ ref('e1') }} {{ ref('e2').identifier }} {{ ref('e2').schema }} {{ ref('e2').is_cte }} {{ ref('e2').type }} {{ ref('base').type }} {{ this.type }}

@@ -1,0 +1,1 @@
+with{{ ' ' }}"a" as (select 1)select * from {{ ref('e1') }} group by all with rollup

@@ -1,0 +1,1 @@
+{{ model.path }} {{ model.original_file_path }}

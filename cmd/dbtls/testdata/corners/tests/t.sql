@@ -1,0 +1,1 @@
+{{ this }} {{ config.get('severity') }} {{ ref('e1') }}

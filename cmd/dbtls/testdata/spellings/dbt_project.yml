@@ -1,0 +1,5 @@
+name: spellings
+profile: spellings
+quoting: {project: false}
+models:
+  +project: built
