@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"slices"
 
 	"go.lsp.dev/uri"
 
@@ -43,7 +44,7 @@ func status(r *request, params *documentParams) (statusResult, error) {
 		Version: r.server.Version,
 		Text:    c.Root.Name + " · " + c.TargetName,
 		Detail:  fmt.Sprintf("Project %s, in %s\nTarget %s of profile %s, on %s", c.Root.Name, c.Root.Dir, c.TargetName, c.ProfileName, c.Adapter.Type),
-		Project: &projectStatus{c.Root.Name, uri.File(c.Root.Dir), c.Adapter.Type, c.TargetName, c.Targets, c.StandIn},
+		Project: &projectStatus{c.Root.Name, uri.File(c.Root.Dir), c.Adapter.Type, c.TargetName, slices.Concat(c.Targets, c.ForeignTargets), c.StandIn},
 	}
 	if c.StandIn {
 		s.Text = c.Root.Name + " · stand-in target"
