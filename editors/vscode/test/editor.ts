@@ -51,7 +51,7 @@ export class Editor {
         args: ["--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
       });
       const page = await browser.newPage({ viewport: { width: 1400, height: 800 }, permissions: ["clipboard-read", "clipboard-write"] });
-      page.setDefaultTimeout(60_000);
+      page.setDefaultTimeout(timeout);
       await page.goto(`${url}?folder=${encodeURIComponent(project)}`);
       const editor = new Editor(page, project, close);
       await editor.status.waitFor();
@@ -103,12 +103,12 @@ export class Editor {
 
   /** Clicks a row of the quick pick that is open. */
   pick(text: string): Promise<void> {
-    return this.page.locator(".quick-input-list .monaco-list-row:visible", { hasText: text }).first().click();
+    return this.row(text).click();
   }
 
   async goTo(line: number, column: number): Promise<void> {
     await this.quickOpen(`:${line}:${column}`, `line ${line}`);
-    await this.atLine(line);
+    await this.page.locator('[id="status.editor.selection"]', { hasText: new RegExp(`Ln ${line}, Col ${column}\\b`) }).waitFor();
   }
 
   atLine(line: number): Promise<void> {
@@ -122,17 +122,46 @@ export class Editor {
 
   /** Accepts a completion. */
   async complete(label: string): Promise<void> {
-    await this.page.keyboard.press("Control+Space");
-    await this.page.locator(".suggest-widget.visible .monaco-list-row.focused", { hasText: label }).waitFor();
+    await this.summon(() => this.page.keyboard.press("Control+Space"), this.page.locator(".suggest-widget.visible .monaco-list-row.focused", { hasText: label }));
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Applies the first quick fix at the cursor. */
+  async fix(title: string): Promise<void> {
+    await this.summon(() => this.page.keyboard.press("Control+."), this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }));
     await this.page.keyboard.press("Enter");
   }
 
   private async quickOpen(query: string, row: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input").fill(query);
+    const ask = async (): Promise<void> => {
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(query, { timeout: patience });
+    };
+    await this.summon(ask, this.row(row));
     await this.pick(row);
   }
+
+  private row(text: string): Locator {
+    return this.page.locator(".quick-input-list .monaco-list-row:visible", { hasText: text }).first();
+  }
+
+  /** Opens a list until it has the row. VS Code fills a list once, and drops the request if the focus or the diagnostics change meanwhile. */
+  private async summon(open: () => Promise<void>, row: Locator): Promise<void> {
+    for (let left = timeout / patience; ; left--) {
+      try {
+        await open();
+        return await row.waitFor({ timeout: patience });
+      } catch (error) {
+        if (left <= 1) throw error;
+        await this.page.keyboard.press("Escape");
+      }
+    }
+  }
 }
+
+/** How long any wait may take, and one try of many, in milliseconds. Only a failure or a starved machine comes near them. */
+const timeout = 180_000;
+const patience = 10_000;
 
 const quietSettings = {
   "chat.disableAIFeatures": true,

@@ -32,16 +32,15 @@ void describe("in a trusted workspace", () => {
 
     // A comma after the last item is legal in DuckDB, but a union with nothing after it is not.
     await keyboard.press("Control+A");
-    await keyboard.type("{% for n in ['a', 'b'] %} select 1 as {{ n }}_total union all {% endfor %}");
+    await keyboard.press("Delete");
+    await keyboard.insertText("{% for n in ['a', 'b'] %} select 1 as {{ n }}_total union all {% endfor %}");
     await editor.shows(editor.preview, "b_total");
     await model.locator(".squiggly-error").first().waitFor();
 
-    await keyboard.press("F8");
-    await keyboard.press("Escape");
-    await keyboard.press("Control+.");
-    await editor.page.locator(".action-widget .monaco-list-row.focused").waitFor();
-    await keyboard.press("Enter");
+    await editor.goTo(1, 55);
+    await editor.fix("loop.last");
     await editor.shows(model, "loop.last");
+    await editor.preview.locator(".view-lines", { hasText: /b_total\s*$/ }).waitFor();
     await model.locator(".squiggly-error").first().waitFor({ state: "detached" });
   });
 
@@ -77,7 +76,7 @@ void describe("in a trusted workspace", () => {
 
   void test("the preview switches to the run SQL and back", async () => {
     await editor.command("dbtls: Switch the Preview's Setting");
-    await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: /^\s*run/i }).first().click();
+    await editor.pick("run SQL");
     await editor.shows(editor.preview, "create");
     await editor.preview.getByText("Reset").click();
     await editor.shows(editor.preview, "compiled");
