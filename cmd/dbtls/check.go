@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -21,9 +20,6 @@ import (
 	"dbtls/cmd/dbtls/report"
 	"dbtls/render/snapshot"
 )
-
-// checkGCPercent trades memory for time in a process that is soon over.
-const checkGCPercent = 200
 
 func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -39,9 +35,6 @@ func checkCommand() *cobra.Command {
 		write, ok := report.Formats[*format]
 		if !ok {
 			return fmt.Errorf("--format is text, json, github or sarif, not %s", *format)
-		}
-		if os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(checkGCPercent)
 		}
 		j, err := flags.open(cmd, args)
 		if err != nil {
