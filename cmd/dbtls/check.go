@@ -36,6 +36,7 @@ func checkCommand() *cobra.Command {
 		if !ok {
 			return fmt.Errorf("--format is text, json, github or sarif, not %s", *format)
 		}
+		checking.Store(true)
 		j, err := flags.open(cmd, args)
 		if err != nil {
 			return err
