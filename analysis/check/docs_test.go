@@ -30,6 +30,7 @@ id,qty,cost,day_7
 {{ config(group='finance', access='private') }} select 1 as id
 -- models/sources.yml --
 sources: [{name: billing, tables: [{name: invoices}]}]
+groups: [{name: finance, owner: {name: Finance}}]
 -- models/docs.md --
 {% docs orders %}Orders.{% enddocs %}
 -- macros/cents.sql --

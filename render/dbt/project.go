@@ -115,7 +115,7 @@ func (p *Project) Vars(packageName string) map[string]project.Var {
 }
 
 // ProblemsIn returns the faults of one file that no render of a node shows:
-// those of the set-up, of YAML, and names that are used twice.
+// those of the set-up, of YAML, of configs, and names that are used twice.
 func (p *Project) ProblemsIn(r *snapshot.Reader, path string) []source.Problem {
 	var problems []source.Problem
 	for _, problem := range p.Config.Problems {
@@ -129,6 +129,9 @@ func (p *Project) ProblemsIn(r *snapshot.Reader, path string) []source.Problem {
 	}
 	if file.Role == PropertiesFile {
 		problems = append(problems, p.propertyProblems(r, file)...)
+	}
+	for _, n := range p.NodesAt(r, path) {
+		problems = append(problems, p.refusalsOf(r, n)...)
 	}
 	return append(problems, p.duplicates(r, file)...)
 }

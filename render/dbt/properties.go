@@ -232,5 +232,5 @@ func (p *Project) propertyProblems(r *snapshot.Reader, file File) []source.Probl
 			}
 		}
 	}
-	return renderer.Problems
+	return append(renderer.Problems, refusalsIn(f, root)...)
 }
