@@ -105,7 +105,7 @@ func (p *parser) terms(q *Query) {
 				p.report(DanglingSetOperator, Leading, InQuery, p.i, to)
 			}
 			usual, operator = p.words(p.i, to), p.i
-			next = Term{Operator: usual, OperatorSpan: p.span(p.i, to), ByName: strings.Contains(usual, "by name") || strings.Contains(usual, "corresponding")}
+			next = Term{Operator: usual, ByName: strings.Contains(usual, "by name") || strings.Contains(usual, "corresponding")}
 			if p.at(p.i).word == kwJoinKind || p.at(to-1).Kind == Close || strings.Contains(usual, "corresponding") {
 				q.Understood = false
 			}

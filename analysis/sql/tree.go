@@ -38,8 +38,7 @@ type CTE struct {
 // Term is one side of a set operation. At most one of Select, Values and Query is set.
 type Term struct {
 	// Operator joins the term to those before it: "union all", "except". It is empty for the first.
-	Operator     string
-	OperatorSpan source.Span
+	Operator string
 	// ByName tells that the operator matches columns by name and not by position.
 	ByName bool
 	Select *Select

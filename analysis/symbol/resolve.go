@@ -107,11 +107,6 @@ func FindTemplate(v workspace.View, from *workspace.Document, path string) *work
 	return &workspace.Document{File: f, Template: setup.Parse(f)}
 }
 
-// SearchPath returns the folders in which a plain template's includes and imports are looked for.
-func SearchPath(v workspace.View, from *workspace.Document) []string {
-	return v.Plain(from.File.Path).SearchPath()
-}
-
 // maxImports bounds a chain of imports, which may be a cycle.
 const maxImports = 16
 

@@ -110,9 +110,6 @@ func (a *Adapter) describedColumn(name, dataType string) (*Column, error) {
 	return c, nil
 }
 
-// Name returns the column's name.
-func (c *Column) Name() string { return c.name }
-
 func (c *Column) is(types words) bool { return types.has(strings.ToLower(c.dtype)) }
 
 func (c *Column) startsWith(prefixes ...string) bool {

@@ -5,11 +5,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"dbtls/render/adapter"
 	"dbtls/render/eval"
-	"dbtls/render/pymodules"
 	"dbtls/render/source"
 	"dbtls/render/syntax"
 	"dbtls/render/value"
@@ -34,14 +32,12 @@ func scopeOf(output value.Value, warehouse adapter.Warehouse) eval.Names {
 	host := adapter.Host{Quoting: a.Quoting, Target: targetOf(output), Warehouse: warehouse}
 	firstPass := host
 	firstPass.Parsing = true
-	day := time.Date(2025, 3, 1, 0, 0, 0, 0, time.UTC)
 	return eval.Names{
 		"adapter": &adapterObject{a, host},
 		"parsing": &adapterObject{a, firstPass},
 		"api":     &value.Object{Attrs: eval.Names{"Relation": a.RelationClass(a.Quoting), "Column": a.ColumnClass()}},
 		"db":      database,
 		"r":       r,
-		"batch":   r.WithWindow(adapter.Window{Field: "at", Start: pymodules.NewDateTime(day), End: pymodules.NewDateTime(day.AddDate(0, 0, 1))}),
 		"u":       value.NewUnknown(nil, "<u>", "not known"),
 	}
 }

@@ -20,7 +20,6 @@ type Relation struct {
 	quoteChar        string
 	dbtCreated       bool
 	limit            value.Value
-	window           *Window
 	// fields are those of the adapter's own fields that were set.
 	fields named
 	// infoView is set, to a String or None, on a relation in the information schema.
@@ -35,14 +34,6 @@ type RelationSpec struct {
 	Quoting Policy
 	// Type is "table", "view", "function" and so on, or empty.
 	Type string
-}
-
-// Window restricts a relation to the rows of one batch.
-type Window struct {
-	// Field is the event_time column.
-	Field string
-	// Start and End are datetimes, Unknowns, or nil for an open end.
-	Start, End value.Value
 }
 
 // relationRules say how an adapter's relations print and what they offer.
@@ -63,9 +54,9 @@ type relationRules struct {
 	infoInSchema bool
 	// needsAlias tells that a subquery must have a name.
 	needsAlias bool
-	// empty, limited and eventTime are patterns of SQL.
-	empty, limited, eventTime string
-	matching                  matching
+	// empty and limited are patterns of SQL.
+	empty, limited string
+	matching       matching
 }
 
 const ephemeralPrefix = "__dbt__cte__"
@@ -97,18 +88,9 @@ func (r *Relation) Schema() value.Value { return r.path[schemaPart] }
 // Identifier returns the last part of the name.
 func (r *Relation) Identifier() value.Value { return r.path[identifierPart] }
 
-// Kind returns the relation's type, such as "table", or nothing.
-func (r *Relation) Kind() string { return r.kind }
-
 // WithKind returns the relation as one of the given type.
 func (r Relation) WithKind(kind string) *Relation {
 	r.kind = kind
-	return &r
-}
-
-// WithWindow returns the relation as a microbatch model reads it.
-func (r Relation) WithWindow(w Window) *Relation {
-	r.window = &w
 	return &r
 }
 
@@ -184,7 +166,7 @@ func (r *Relation) printed() value.Value {
 	if r.kind == "function" {
 		return r.Render()
 	}
-	return r.filtered(r.limited())
+	return r.limited()
 }
 
 func (r *Relation) limited() value.Value {
@@ -195,34 +177,14 @@ func (r *Relation) limited() value.Value {
 	if r.limit == value.Int(0) {
 		pattern = r.adapter.relation.empty
 	}
-	return fill(pattern, named{"relation": r.Render(), "limit": r.limit, "alias": r.alias("limit")})
+	return fill(pattern, named{"relation": r.Render(), "limit": r.limit, "alias": r.subqueryAlias()})
 }
 
-func (r *Relation) filtered(from value.Value) value.Value {
-	if r.window == nil || r.window.Start == nil && r.window.End == nil {
-		return from
-	}
-	var condition sqlText
-	bound := func(op string, at value.Value) {
-		if at == nil {
-			return
-		}
-		if condition.text.Len() > 0 {
-			condition.write(" and ")
-		}
-		condition.add(fill(r.adapter.relation.eventTime, named{"field": value.S(r.window.Field), "op": value.S(op), "time": at}))
-	}
-	bound(">=", r.window.Start)
-	bound("<", r.window.End)
-	return fill("(select * from {from} where {condition}){alias}",
-		named{"from": from, "condition": condition.value(), "alias": r.alias("et_filter")})
-}
-
-func (r *Relation) alias(purpose string) value.Value {
+func (r *Relation) subqueryAlias() value.Value {
 	if !r.adapter.relation.needsAlias {
 		return value.S("")
 	}
-	return fill(" _dbt_"+purpose+"_subq_{name}", named{"name": r.Identifier()})
+	return fill(" _dbt_limit_subq_{name}", named{"name": r.Identifier()})
 }
 
 // Type implements value.Value.
@@ -246,7 +208,7 @@ func (r *Relation) Key() string {
 
 // Unknown implements value.Partial.
 func (r *Relation) Unknown() *value.Unknown {
-	if r.window == nil && r.fields == nil && value.FirstUnknown(r.path[0], r.path[1], r.path[2], r.limit, r.infoView) == nil {
+	if r.fields == nil && value.FirstUnknown(r.path[0], r.path[1], r.path[2], r.limit, r.infoView) == nil {
 		return nil
 	}
 	u, _ := r.printed().(*value.Unknown)

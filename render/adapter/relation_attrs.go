@@ -54,15 +54,8 @@ func (r *Relation) field(name string) value.Value {
 		return r.limit
 	case "require_alias":
 		return value.Bool(rules.needsAlias)
-	case "catalog":
+	case "catalog", "event_time_filter":
 		return value.None
-	case "event_time_filter":
-		if r.window == nil {
-			return value.None
-		}
-		return &value.Object{TypeName: "EventTimeFilter", Attrs: named{
-			"field_name": value.S(r.window.Field), "start": orNone(r.window.Start), "end": orNone(r.window.End),
-		}}
 	case "information_schema_view":
 		return r.infoView
 	case "is_table", "is_view", "is_cte", "is_function":

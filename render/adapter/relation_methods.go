@@ -46,9 +46,9 @@ func relationMethod(name string) func(Relation, value.Thread, value.Args) (value
 
 func (r Relation) renderFiltered(_ value.Thread, args value.Args) (value.Value, error) {
 	if from := args.Get(0, "rendered"); from != nil && value.Truth(from) {
-		return r.filtered(from), nil
+		return from, nil
 	}
-	return r.filtered(r.Render()), nil
+	return r.Render(), nil
 }
 
 // unpackParts reads the arguments database, schema and identifier. An absent one is None.
@@ -149,9 +149,7 @@ func (r *Relation) set(name string, v value.Value) error {
 	case "limit":
 		r.limit = v
 	case "event_time_filter":
-		if v == value.None {
-			r.window = nil
-		}
+		// Only a batch of a microbatch model has one, and no batch is rendered.
 	case "information_schema_view":
 		if r.infoView != nil {
 			r.setInfoView(v)
@@ -195,7 +193,7 @@ func (r Relation) informationSchema(_ value.Thread, args value.Args) (value.Valu
 		view = value.None
 	}
 	region := r.fields["location"]
-	r.kind, r.limit, r.window, r.fields = "view", value.None, nil, nil
+	r.kind, r.limit, r.fields = "view", value.None, nil
 	r.path[identifierPart], r.quoting.Identifier = value.S("INFORMATION_SCHEMA"), false
 	if r.setInfoView(view); !r.adapter.relation.infoInSchema {
 		r.path[schemaPart] = value.None

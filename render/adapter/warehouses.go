@@ -25,10 +25,9 @@ func base(typeName string) *Adapter {
 		Type: typeName, Dialect: typeName, QuoteChar: `"`, Quoting: allParts, Include: allParts,
 		relation: relationRules{
 			class: "BaseRelation", infoClass: "InformationSchema",
-			kinds:     list("table view cte materialized_view ephemeral external pointer_table function"),
-			empty:     "(select * from {relation} where false limit 0){alias}",
-			limited:   "(select * from {relation} limit {limit}){alias}",
-			eventTime: "{field} {op} '{time}'",
+			kinds:   list("table view cte materialized_view ephemeral external pointer_table function"),
+			empty:   "(select * from {relation} where false limit 0){alias}",
+			limited: "(select * from {relation} limit {limit}){alias}",
 		},
 		column: columnRules{
 			class:      "Column",
@@ -123,7 +122,6 @@ func snowflake(a *Adapter) {
 	r.renameable, r.replaceable = list("table view dynamic_table"), list("table view dynamic_table")
 	r.fields = named{"table_format": value.S("DEFAULT")}
 	r.members = list("DynamicTable is_dynamic_table is_iceberg_format needs_to_drop as_case_sensitive")
-	r.eventTime = "{field} {op} to_timestamp_tz('{time}')"
 	c := &a.column
 	c.class, c.members = "SnowflakeColumn", list("collation is_array is_object is_map")
 	c.extraRepr = ", collation=None"
@@ -151,7 +149,7 @@ func bigquery(a *Adapter) {
 	r.class, r.infoClass, r.infoInSchema = "BigQueryRelation", "BigQueryInformationSchema", true
 	r.renameable, r.replaceable = list("table"), list("table view")
 	r.fields, r.members = named{"location": value.None}, list("project dataset")
-	r.matching, r.eventTime = matchExactly, "cast({field} as timestamp) {op} '{time}'"
+	r.matching = matchExactly
 	a.column = columnRules{
 		class: "BigQueryColumn", members: list("fields flatten mode"), hasMode: true,
 		labels:  map[string]string{"TEXT": "STRING", "FLOAT": "FLOAT64", "INTEGER": "INT64"},
@@ -219,7 +217,7 @@ func trino(a *Adapter) {
 		defaults: named{"prepared_statements_enabled": yes},
 	}
 	r := &a.relation
-	r.class, r.matching, r.eventTime = "TrinoRelation", matchAnyCase, "{field} {op} TIMESTAMP '{time}'"
+	r.class, r.matching = "TrinoRelation", matchAnyCase
 	c := &a.column
 	c.class, c.labels = "TrinoColumn", map[string]string{"STRING": "VARCHAR", "FLOAT": "DOUBLE"}
 	c.strings, c.integers = list("varchar char"), list("tinyint smallint integer int bigint")
@@ -243,7 +241,6 @@ func athena(a *Adapter) {
 	r := &a.relation
 	r.class, r.members = "AthenaRelation", list("render_hive render_pure")
 	r.fields = named{"s3_path_table_part": value.None, "detailed_table_type": value.None}
-	r.eventTime = "cast({field} as timestamp) {op} timestamp '{time}'"
 	c := &a.column
 	c.class, c.labels = "AthenaColumn", map[string]string{"STRING": "VARCHAR", "TEXT": "VARCHAR"}
 	c.members, c.extraRepr = list("quoted_hive is_array is_binary is_timestamp"), ", table_type=<TableType.TABLE: 'table'>"
@@ -311,6 +308,5 @@ func sqlserver(a *Adapter) {
 	r.members = list("relation_max_name_length")
 	r.empty = "(select * from {relation} where 1=0) AS {alias}"
 	r.limited = "(select TOP {limit} * from {relation}) AS {alias}"
-	r.eventTime = "{field} {op} cast('{time}' as datetimeoffset)"
 	a.column.class, a.column.integers = "SQLServerColumn", integers
 }

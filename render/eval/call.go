@@ -162,7 +162,7 @@ func (c *compiler) call(e *syntax.Call, caller expr) expr {
 		}
 		v, err := t.Call(callee, args)
 		if t.tracing(0) {
-			t.log.Calls = append(t.log.Calls, Call{*at, t.Frame(), callee, args, v})
+			t.log.Calls = append(t.log.Calls, Call{*at, t.Frame(), callee, v})
 		}
 		return t.placed(at, v, err)
 	}

@@ -128,7 +128,7 @@ func (code *loopCode) run(a *activation, iterable value.Value, depth int) error 
 		err = code.otherwise(a)
 	}
 	if t.observed(m) {
-		t.endBlock(m, code.tag.File, Block{Node: code.node, Iterable: iterable, Count: l.index + 1})
+		t.endBlock(m, code.tag.File, code.node)
 	}
 	return err
 }

@@ -51,13 +51,9 @@ type Guess struct {
 // Undefined is a use of an undefined value that Jinja lets pass.
 type Undefined struct {
 	// At is the expression that gave the value.
-	At    source.Location
-	Frame *sourcemap.Frame
-	Value *value.Undefined
-	// Looped tells a loop over the value from printing it.
-	Looped bool
-	// Offset is the place in the result of the render, or -1 within a macro or other captured text.
-	Offset  int
+	At      source.Location
+	Frame   *sourcemap.Frame
+	Value   *value.Undefined
 	Guessed bool
 }
 
@@ -74,14 +70,8 @@ type Print struct {
 type Block struct {
 	// At is the whole statement.
 	At    source.Location
-	Node  syntax.Stmt
 	Frame *sourcemap.Frame
 	Text  string
-	// Iterable is what a loop ran over, and Count the number of its iterations.
-	Iterable value.Value
-	Count    int
-	// Branch is the index of the branch that an if took, or -1 for none.
-	Branch int
 }
 
 // Binding is a value that set, with, an import, a loop or a macro's parameter gave to a name.
@@ -89,7 +79,6 @@ type Binding struct {
 	// At is the name where it is bound.
 	At    source.Location
 	Frame *sourcemap.Frame
-	Name  string
 	Value value.Value
 }
 
@@ -99,7 +88,6 @@ type Call struct {
 	At     source.Location
 	Frame  *sourcemap.Frame
 	Callee value.Value
-	Args   value.Args
 	// Result is nil if the call failed.
 	Result value.Value
 }
@@ -179,15 +167,11 @@ func (t *Thread) truth(at *source.Location, v value.Value) bool {
 	return value.Truth(v)
 }
 
-func (t *Thread) noteUndefined(at *source.Location, u *value.Undefined, looped bool) {
+func (t *Thread) noteUndefined(at *source.Location, u *value.Undefined) {
 	if u.Name == "" || !t.firstNote(noteKey{at: at}, len(t.log.Undefined)) {
 		return
 	}
-	offset := -1
-	if t.final {
-		offset = len(t.text) - t.base
-	}
-	t.log.Undefined = append(t.log.Undefined, Undefined{*at, t.Frame(), u, looped, offset, t.Guessed()})
+	t.log.Undefined = append(t.log.Undefined, Undefined{*at, t.Frame(), u, t.Guessed()})
 }
 
 // mark is the state of the output and the log at the start of a statement.
@@ -211,11 +195,10 @@ func (t *Thread) placeGuesses(m mark) {
 func (t *Thread) observed(m mark) bool { return t.config.Trace || len(t.log.Guesses) > m.guesses }
 
 // endBlock finishes the record of a block statement.
-func (t *Thread) endBlock(m mark, file *source.File, b Block) {
+func (t *Thread) endBlock(m mark, file *source.File, s syntax.Stmt) {
 	t.placeGuesses(m)
 	if t.tracing(len(t.text) - m.text) {
-		b.At, b.Frame, b.Text = file.At(b.Node.Extent()), t.Frame(), string(t.text[m.text:])
-		t.log.Blocks = append(t.log.Blocks, b)
+		t.log.Blocks = append(t.log.Blocks, Block{file.At(s.Extent()), t.Frame(), string(t.text[m.text:])})
 	}
 }
 
@@ -232,8 +215,8 @@ func (l *Log) admit(bytes int) bool {
 	return true
 }
 
-func (t *Thread) traceBinding(at *source.Location, name string, v value.Value) {
+func (t *Thread) traceBinding(at *source.Location, v value.Value) {
 	if t.tracing(0) {
-		t.log.Bindings = append(t.log.Bindings, Binding{*at, t.Frame(), name, v})
+		t.log.Bindings = append(t.log.Bindings, Binding{*at, t.Frame(), v})
 	}
 }

@@ -46,11 +46,10 @@ func (l *loop) open(iterable value.Value) (err error) {
 	case *value.Generator:
 		l.next = v.Next
 	case *value.Undefined:
-		t.noteUndefined(code.iterAt, v, true)
+		t.noteUndefined(code.iterAt, v)
 	case *value.Unknown:
-		if t.noteGuess(code.iterAt, v, code.node); !t.config.EmptyUnknown {
-			l.fixed.Items, err = value.Elements(t, v)
-		}
+		t.noteGuess(code.iterAt, v, code.node)
+		l.fixed.Items, err = value.Elements(t, v)
 	case *value.View:
 		l.watched, l.view, l.fixed.Items = v, v, v.Dict().Keys()
 		err = value.Work(t, v.Len())

@@ -221,7 +221,7 @@ func (code *macroCode) fillDefaults(a *activation) error {
 			}
 			*slot = v
 		}
-		a.t.traceBinding(p.at, p.name, a.slots[p.slot])
+		a.t.traceBinding(p.at, a.slots[p.slot])
 	}
 	return nil
 }

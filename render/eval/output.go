@@ -165,7 +165,7 @@ func (t *Thread) print(v value.Value, at, tag *source.Location) error {
 
 func (t *Thread) show(v value.Value, at *source.Location) (value.String, error) {
 	if u, ok := v.(*value.Undefined); ok {
-		t.noteUndefined(at, u, false)
+		t.noteUndefined(at, u)
 		return value.String{}, nil
 	}
 	t.site = at

@@ -86,20 +86,20 @@ func TestTrace(t *testing.T) {
 		add(p.At.Text()+route(p.Frame), p.Text)
 	}
 	for _, b := range log.Blocks {
-		add(b.At.Text()[:8]+route(b.Frame), b.Count, b.Branch, b.Text)
+		add(b.At.Text()[:8]+route(b.Frame), b.Text)
 	}
 	for _, c := range log.Calls {
-		add(c.At.Text(), value.Repr(c.Callee), c.Args.Positional, value.Repr(c.Result))
+		add(c.At.Text(), value.Repr(c.Callee), value.Repr(c.Result))
 	}
 	for _, u := range log.Undefined {
-		add("undefined", u.At.Text(), u.Looped, u.Offset)
+		add("undefined", u.At.Text())
 	}
 	want := []string{
 		"m = <Macro 'm'>", "s = [1, 2]", "i/1of2 = 1", "i/2of2 = 2", "p/2of2/m = 2",
 		"{{ p }}/2of2/m 2", "{{ m(i) }}/2of2 2", "{{ s.nope }}", "{{ 1 if 0 }}",
-		"{% if i /1of2 0 -1", "{% if i /2of2 0 0 2", "{%- for  2 0 2", "{% for j 0 0",
-		"m(i) <Macro 'm'> [2] '2'",
-		"undefined nope true 1", "undefined s.nope false 2",
+		"{% if i /1of2", "{% if i /2of2 2", "{%- for  2", "{% for j",
+		"m(i) <Macro 'm'> '2'",
+		"undefined nope", "undefined s.nope",
 	}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v\n%s", err, strings.Join(got, "\n"))

@@ -70,7 +70,7 @@ func (c *compiler) recorded(s syntax.Stmt, code stmt) stmt {
 	return func(a *activation) error {
 		m := a.t.mark()
 		err := code(a)
-		a.t.endBlock(m, file, Block{Node: s})
+		a.t.endBlock(m, file, s)
 		return err
 	}
 }
@@ -169,8 +169,8 @@ func (c *compiler) ifStatement(s *syntax.If) stmt {
 	c.conditional = outer
 	file := c.file
 	return func(a *activation) (err error) {
-		m, taken := a.t.mark(), -1
-		for i, b := range branches {
+		m := a.t.mark()
+		for _, b := range branches {
 			if b.cond != nil {
 				v, err := b.cond(a)
 				if err != nil {
@@ -180,11 +180,11 @@ func (c *compiler) ifStatement(s *syntax.If) stmt {
 					continue
 				}
 			}
-			taken, err = i, b.body(a)
+			err = b.body(a)
 			break
 		}
 		if a.t.observed(m) {
-			a.t.endBlock(m, file, Block{Node: s, Branch: taken})
+			a.t.endBlock(m, file, s)
 		}
 		return err
 	}
@@ -227,7 +227,7 @@ func (c *compiler) variable(name string, span source.Span, public bool) binder {
 			a.env.vars[name] = v
 			a.env.public[name] = public
 		}
-		a.t.traceBinding(at, name, v)
+		a.t.traceBinding(at, v)
 		return nil
 	}
 }
@@ -245,7 +245,7 @@ func (c *compiler) attributeTarget(target *syntax.Attr) binder {
 		default:
 			return a.t.failf(at, CodeRender, "", "only the attributes of a namespace() can be set, and this is a value of type %s", o.Type())
 		}
-		a.t.traceBinding(at, at.Text(), v)
+		a.t.traceBinding(at, v)
 		return nil
 	}
 }

@@ -36,8 +36,6 @@ type Thread struct {
 
 // Config is what a host sets for a render.
 type Config struct {
-	// Host is what Thread.Host returns.
-	Host any
 	// Filters come before the built-in ones.
 	Filters map[string]filters.Filter
 	// Loader finds the template of an include, import or extends. For one that does not
@@ -56,8 +54,6 @@ type Config struct {
 
 	// Guess tells which way the condition at a place goes when it is unknown. Without it, each is true.
 	Guess func(at source.Location) bool
-	// EmptyUnknown runs a loop over an unknown zero times instead of twice.
-	EmptyUnknown bool
 	// EmptyLoop tells the loops that are to run as if they had no items.
 	EmptyLoop func(*syntax.For) bool
 }
@@ -180,12 +176,6 @@ func (t *Thread) Call(fn value.Value, args value.Args) (value.Value, error) {
 // Site implements value.Thread.
 func (t *Thread) Site() source.Location { return *t.site }
 
-// Host implements value.Thread.
-func (t *Thread) Host() any { return t.config.Host }
-
-// Context is the render's context.
-func (t *Thread) Context() context.Context { return t.ctx }
-
 // Filter returns the host's filter of that name, else the built-in one, else nil.
 func (t *Thread) Filter(name string) filters.Filter {
 	if f := t.config.Filters[name]; f != nil {
@@ -231,3 +221,12 @@ func (t *Thread) pushFrame(kind sourcemap.FrameKind, at *source.Location, name s
 }
 
 func (t *Thread) popFrame() { t.frames = t.frames[:len(t.frames)-1] }
+
+// Descend implements value.Nester.
+func (t *Thread) Descend() error { return t.descend() }
+
+// Ascend implements value.Nester.
+func (t *Thread) Ascend() { t.ascend() }
+
+// NoteGuess implements value.Guesser.
+func (t *Thread) NoteGuess(u *value.Unknown) { t.noteGuess(t.site, u, nil) }

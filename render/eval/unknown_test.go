@@ -78,10 +78,9 @@ func TestUnknownsFromElsewhereAreLogged(t *testing.T) {
 func TestHostSteersGuesses(t *testing.T) {
 	c := withUnknowns
 	c.Guess = func(at source.Location) bool { return at.Text() != "u" }
-	c.EmptyUnknown = true
-	c.EmptyLoop = func(loop *syntax.For) bool { return loop.Target.(*syntax.Name).Name == "y" }
-	got, err := render(t, parse("{% if u %}a{% elif v %}b{% endif %}{% for x in u %}c{% else %}d{% endfor %}{% for y in [1] %}e{% endfor %}"), c, nil)
-	if got != "bd" || err != nil {
+	c.EmptyLoop = func(loop *syntax.For) bool { return loop.Target.(*syntax.Name).Name != "z" }
+	got, err := render(t, parse("{% if u %}a{% elif v %}b{% endif %}{% for x in u %}c{% else %}d{% endfor %}{% for y in [1] %}e{% endfor %}{% for z in [1] %}f{% endfor %}"), c, nil)
+	if got != "bdf" || err != nil {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

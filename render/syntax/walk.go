@@ -13,20 +13,6 @@ func Inspect(n Node, visit func(Node) bool) {
 	step(n)
 }
 
-// Walk is Inspect with the way to each node: path runs from n to the node itself, and is reused between calls.
-func Walk(n Node, visit func(path []Node) bool) {
-	var path []Node
-	var step func(Node)
-	step = func(n Node) {
-		path = append(path, n)
-		if visit(path) {
-			Children(n, step)
-		}
-		path = path[:len(path)-1]
-	}
-	step(n)
-}
-
 // PathAt returns the nodes that a cursor touches, from the template to the innermost.
 // Between two nodes it takes the later one, unless the cursor ends a tag that is still being typed.
 func PathAt(t *Template, offset int) []Node {

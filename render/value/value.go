@@ -67,8 +67,6 @@ type Thread interface {
 	Frame() *sourcemap.Frame
 	// Unknown makes an unknown value at the current site, and marks the render as inexact.
 	Unknown(placeholder, reason string) *Unknown
-	// Host returns what the host attached to the render.
-	Host() any
 }
 
 // Args are the arguments of a call.

@@ -8,7 +8,6 @@ a missing driver is replaced by an empty module, and nothing connects.
 
 import argparse
 import copy
-import datetime
 import importlib.abc
 import importlib.machinery
 import json
@@ -18,7 +17,6 @@ import sys
 import types
 from typing import Any
 
-from dbt.adapters.base.relation import EventTimeFilter
 from dbt.adapters.factory import FACTORY
 from dbt.config.profile import Profile
 from dbt.context.providers import ParseDatabaseWrapper, RuntimeDatabaseWrapper
@@ -80,15 +78,12 @@ def results_of(output: dict, expressions: list[str]) -> dict[str, str]:
     adapter = adapter_of(output)
     live = RuntimeDatabaseWrapper(adapter, None)
     database = adapter.config.credentials.database
-    day = datetime.datetime(2025, 3, 1, tzinfo=datetime.timezone.utc)
-    window = EventTimeFilter("at", day, day + datetime.timedelta(days=1))
     names = {
         "adapter": live,
         "parsing": ParseDatabaseWrapper(adapter, None),
         "api": {"Relation": live.Relation, "Column": adapter.Column},
         "db": database,
         "r": live.Relation.create(database, "Sales", "Orders"),
-        "batch": live.Relation.create(database, "Sales", "Orders").replace(event_time_filter=window),
     }
     results = {}
     for expression in expressions:
