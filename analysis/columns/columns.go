@@ -135,7 +135,7 @@ func (t Table) declared(r *snapshot.Reader) []Column {
 	var columns []Column
 	d := t.Dialect()
 	for _, c := range t.Declared(r) {
-		name := sql.Name{Text: strings.Trim(c.Name, "\"`[]"), Quoted: value.Truth(c.Node.Get("quote").ToValue())}
+		name := sql.Name{Text: sql.Unquote(c.Name), Quoted: value.Truth(c.Node.Get("quote").ToValue())}
 		name.Quoted = name.Quoted || name.Text != c.Name
 		if !t.isField(name.Text) {
 			columns = append(columns, Column{d.Stored(name), c.Type})

@@ -2,7 +2,6 @@ package columns
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"dbtls/analysis/sql"
@@ -34,7 +33,7 @@ func ParseCertain(res *result.Result, d *sql.Dialect) (script *sql.Script, doubt
 			continue
 		}
 		// A guess that printed nothing here may show anywhere later, by way of a variable.
-		local[g.At] = local[g.At] || callOf(g.Frame) != nil || !setsVariables(g.At)
+		local[g.At] = local[g.At] || g.Frame.Innermost(sourcemap.Call) != nil || !setsVariables(g.At)
 		if !g.Placed || !local[g.At] || g.Output.End > len(res.Own.String) || strings.TrimSpace(res.Own.String[g.Output.Start:g.Output.End]) == "" {
 			return Parse(res.Own, d), guessed
 		}
@@ -43,16 +42,9 @@ func ParseCertain(res *result.Result, d *sql.Dialect) (script *sql.Script, doubt
 	return sql.Parse(res.Own.String, d, spans), ""
 }
 
-func callOf(f *sourcemap.Frame) *sourcemap.Frame {
-	for f != nil && f.Kind != sourcemap.Call {
-		f = f.Parent
-	}
-	return f
-}
-
 // picksType is true of the guess by which dbt_utils picks the wider of two types. No name depends on it.
 func picksType(g eval.Guess) bool {
-	call := callOf(g.Frame)
+	call := g.Frame.Innermost(sourcemap.Call)
 	return call != nil && strings.HasSuffix(call.Name, "union_relations") && strings.Contains(g.At.Text(), "is_string()")
 }
 
@@ -60,10 +52,6 @@ var sideEffect = regexp.MustCompile(`\{%[-+]?\s*(set|do|break|continue)\b|\.(app
 
 // setsVariables reports whether the statement around a place may change what the template prints after it.
 func setsVariables(at source.Location) bool {
-	for _, node := range slices.Backward(syntax.PathAt(dbt.Template(at.File), at.Start)) {
-		if _, ok := node.(syntax.Stmt); ok {
-			return sideEffect.MatchString(at.File.At(node.Extent()).Text())
-		}
-	}
-	return true
+	s := syntax.Innermost[syntax.Stmt](syntax.PathAt(dbt.Template(at.File), at.Start))
+	return s == nil || sideEffect.MatchString(at.File.At(s.Extent()).Text())
 }

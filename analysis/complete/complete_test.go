@@ -1,7 +1,6 @@
 package complete_test
 
 import (
-	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -11,11 +10,9 @@ import (
 	"dbtls/analysis/prose"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected answers")
-
 // An answer is the first labels, and then for the best item: the text that it leaves, its detail and its documentation.
 func TestCompletion(t *testing.T) {
-	fixture.Typing(t, *update, func(f *fixture.Fixture) []string {
+	fixture.Typing(t, func(f *fixture.Fixture) []string {
 		v := f.View()
 		items := complete.At(v, f.Cursor.Path, f.Cursor.Offset).Items
 		if len(items) == 0 {

@@ -37,7 +37,7 @@ func Name(v workspace.View, c *symbol.Cursor) (t prose.Text) {
 	}
 	if t = Meaning(v, c.Document, m); t.IsEmpty() {
 		if e, ok := c.Up(0).(syntax.Expr); ok {
-			t = Terms(TermsOf(v, c, e))
+			t = Terms(termsOf(v, c, e))
 			t.Append(fieldValue(v, c, e))
 		}
 	}
@@ -76,10 +76,10 @@ func Meaning(v workspace.View, d *workspace.Document, m symbol.Meaning) (t prose
 	switch m.Kind {
 	case symbol.Node, symbol.Function:
 		t = Node(v, m.Node)
-		t.Append(Properties(m.Node.Description(v.Reader), m.Node.Columns(v.Reader)))
+		t.Append(properties(m.Node.Description(v.Reader), m.Node.Columns(v.Reader)))
 	case symbol.Table:
 		t = Table(v, m.Source)
-		t.Append(Properties(m.Source.Description(v.Reader), m.Source.Columns(v.Reader)))
+		t.Append(properties(m.Source.Description(v.Reader), m.Source.Columns(v.Reader)))
 	case symbol.Source:
 		for _, e := range d.Project.EntriesNamed(v.Reader, "sources", m.Name) {
 			t.Linef("%s · source · tables: %d", prose.Strong(m.Name), len(e.Node.Get("tables").List()))
@@ -127,8 +127,8 @@ func Table(v workspace.View, s *dbt.Source) (t prose.Text) {
 	return t
 }
 
-// Properties is what YAML says of a node or table.
-func Properties(description string, columns []dbt.Column) (t prose.Text) {
+// properties is what YAML says of a node or table.
+func properties(description string, columns []dbt.Column) (t prose.Text) {
 	t.Paragraphs(description)
 	for _, column := range columns[:min(len(columns), maxColumns)] {
 		addMember(&t, column.Name, column.Type, column.Description)

@@ -37,8 +37,8 @@ func ShapeOf(v workspace.View, c *symbol.Cursor, e syntax.Expr) Shape {
 	return (&inference{view: v, Cursor: c}).shape(e)
 }
 
-// TermsOf returns what the glossary says of a name, attribute, filter or test in a cursor's fragment.
-func TermsOf(v workspace.View, c *symbol.Cursor, e syntax.Expr) []glossary.Term {
+// termsOf returns what the glossary says of a name, attribute, filter or test in a cursor's fragment.
+func termsOf(v workspace.View, c *symbol.Cursor, e syntax.Expr) []glossary.Term {
 	return (&inference{view: v, Cursor: c}).terms(e)
 }
 

@@ -217,7 +217,7 @@ func Callee(v workspace.View, c *symbol.Cursor, n syntax.Node) (args *syntax.Arg
 	default:
 		return nil, nil
 	}
-	for _, term := range TermsOf(v, c, named) {
+	for _, term := range termsOf(v, c, named) {
 		if s := OfTerm(term); s != nil {
 			signatures = append(signatures, s)
 		}

@@ -1,7 +1,6 @@
 package highlight_test
 
 import (
-	"flag"
 	"strings"
 	"testing"
 
@@ -9,13 +8,11 @@ import (
 	"dbtls/analysis/highlight"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected answers")
-
 var classes = strings.Fields("comment delimiter keyword string number operator variable parameter function method property namespace")
 
 // The answer has a line for each class. A name that is defined has = after it, and one that is built in has !.
 func TestTokens(t *testing.T) {
-	fixture.Typing(t, *update, func(f *fixture.Fixture) (lines []string) {
+	fixture.Typing(t, func(f *fixture.Fixture) (lines []string) {
 		v, found := f.View(), make([]string, len(classes))
 		for _, token := range highlight.Tokens(v, f.Cursor.Path) {
 			found[token.Class] += " " + v.File(f.Cursor.Path).At(token.Span).Text() +

@@ -1,57 +1,27 @@
 package hover_test
 
 import (
-	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
-	"github.com/rogpeppe/go-internal/txtar"
 
 	"dbtls/analysis/fixture"
 	"dbtls/analysis/hover"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected hovers")
-
 // In each archive, a file named "at PATH TEXT" holds the hover at the start of the first TEXT in PATH.
 func TestHover(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.txtar")
-	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			archive, err := txtar.ParseFile(path)
-			if err != nil {
-				t.Fatal(err)
+	swept := map[*fixture.Fixture]bool{}
+	fixture.Sections(t, "at ", func(f *fixture.Fixture, place, _ string) string {
+		if !swept[f] {
+			swept[f] = true
+			for _, name := range f.Names {
+				everyPrefix(t, f, f.Path(name), f.View().File(f.Path(name)).Text)
 			}
-			var project txtar.Archive
-			for _, file := range archive.Files {
-				if !strings.HasPrefix(file.Name, "at ") {
-					project.Files = append(project.Files, file)
-				}
-			}
-			f := fixture.New(t, string(txtar.Format(&project)))
-			for i, file := range archive.Files {
-				if words := strings.SplitN(file.Name, " ", 3); words[0] == "at" {
-					got := hoverAt(t, f, words[1], words[2])
-					if diff := cmp.Diff(string(file.Data), got); diff != "" && !*update {
-						t.Errorf("%s:\n%s", file.Name, diff)
-					}
-					archive.Files[i].Data = []byte(got)
-				}
-			}
-			for _, file := range project.Files {
-				everyPrefix(t, f, f.Path(file.Name), string(file.Data))
-			}
-			if *update {
-				if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
-					t.Fatal(err)
-				}
-			}
-		})
-	}
+		}
+		name, mark, _ := strings.Cut(place, " ")
+		return hoverAt(t, f, name, mark)
+	})
 }
 
 func hoverAt(t *testing.T, f *fixture.Fixture, name, mark string) string {

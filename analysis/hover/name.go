@@ -94,7 +94,7 @@ func (c *cursor) addValues(name string, site source.Span) {
 	if len(values) == 0 {
 		return
 	}
-	line, _ := c.Document.File.Position(site.Start)
+	line := c.Document.File.LineAt(site.Start)
 	caller := ""
 	if c.Document.Role == dbt.MacroFile {
 		caller = ", for " + c.render().Label

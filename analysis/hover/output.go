@@ -151,7 +151,7 @@ func (c *cursor) doubtsAbout(at source.Location, runs []run) (reasons []string) 
 		}
 	}
 	within := func(place source.Location, frame *sourcemap.Frame) bool {
-		for place.File != at.File || !at.Covers(place.Span) {
+		for !at.Holds(place) {
 			if frame == nil {
 				return false
 			}

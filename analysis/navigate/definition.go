@@ -6,7 +6,6 @@ import (
 
 	"dbtls/analysis/columns/assist"
 	"dbtls/analysis/symbol"
-	"dbtls/analysis/usage"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/source"
@@ -253,7 +252,7 @@ func Implementations(v workspace.View, path string, offset int) (links []Link) {
 	case all[0].Node != nil:
 		for _, n := range c.Namesakes(all[0].Node) {
 			if n != all[0].Node {
-				all = append(all, usage.NodeMeaning(n))
+				all = append(all, symbol.OfNode(n))
 			}
 		}
 	default:
@@ -270,7 +269,7 @@ func (c *cursor) targetsOf(m symbol.Meaning) (targets []symbol.Meaning) {
 	macros := c.From.Project.Macros(c.View.Reader)
 	add := func(found []*dbt.Macro) {
 		for _, macro := range found {
-			if target := (symbol.Meaning{Kind: symbol.Macro, Macro: macro}); !slices.Contains(targets, target) {
+			if target := symbol.OfMacro(macro); !slices.Contains(targets, target) {
 				targets = append(targets, target)
 			}
 		}
@@ -287,7 +286,7 @@ func (c *cursor) targetsOf(m symbol.Meaning) (targets []symbol.Meaning) {
 		}
 	}
 	if len(targets) == 0 {
-		for _, o := range usage.Within(symbol.InTemplate(m.Macro.Template), m.Macro.Def.Span) {
+		for _, o := range symbol.InTemplate(m.Macro.Template).Within(m.Macro.Def.Span) {
 			if o.Kind == symbol.Macro && o.Form == symbol.Dispatched {
 				add(macros.Dispatch(c.From.Package.Name, o.Name, o.Package))
 			}

@@ -52,7 +52,7 @@ func isCallable(m symbol.Meaning) bool {
 // around returns the node or macro whose code holds an offset.
 func (c *cursor) around(d *workspace.Document, offset int) symbol.Meaning {
 	if n := nodeAround(c.View, d, offset); n != nil {
-		return usage.NodeMeaning(n)
+		return symbol.OfNode(n)
 	}
 	if def := usage.DefinitionAround(d, offset); def != nil {
 		if name := symbol.In(d).At(def.NameSpan.Start); name != nil {
@@ -88,7 +88,7 @@ func resume(v workspace.View, path string, offset int, home string) (*cursor, sy
 	}
 	// A model may begin with a ref to another.
 	if n := c.ownNode(); n != nil {
-		return c, usage.NodeMeaning(n)
+		return c, symbol.OfNode(n)
 	}
 	if all := c.callables(); len(all) > 0 {
 		return c, all[0]
@@ -107,13 +107,13 @@ func Callers(v workspace.View, path string, offset int, home string) []Call {
 	if _, def := m.Definition(); def == nil {
 		for _, r := range c.ReachesTo(m) {
 			if r.From.Parsed(v.Reader).Enabled && (m.Node == nil || r.To.Node.Version == m.Node.Version) {
-				calls.add(c.itemOf(usage.NodeMeaning(r.From)), r.Origin.Span)
+				calls.add(c.itemOf(symbol.OfNode(r.From)), r.Origin.Span)
 			}
 		}
 		for _, use := range c.Uses(m) {
 			// A render does not see the models of another project.
 			if n := nodeAround(v, use.Document, use.Span.Start); n != nil && m.Node != nil && use.Meaning.Node.Project != n.Project {
-				calls.add(c.itemOf(usage.NodeMeaning(n)), use.Whole)
+				calls.add(c.itemOf(symbol.OfNode(n)), use.Whole)
 			}
 		}
 		return calls.list
@@ -146,7 +146,7 @@ func Callees(v workspace.View, path string, offset int, home string) []Call {
 			calls.add(c.itemOf(r.To), r.Origin.Span)
 		}
 	case def != nil && template.File == c.From.File:
-		for _, o := range usage.Within(symbol.InTemplate(template), def.Span) {
+		for _, o := range symbol.InTemplate(template).Within(def.Span) {
 			for _, callee := range c.Meanings(c.From, &o) {
 				if isCallable(callee) && !o.Defines && o.Kind != symbol.Version {
 					calls.add(c.itemOf(callee), o.Span)

@@ -34,7 +34,7 @@ func (c *cursor) meanings() (all []symbol.Meaning) {
 	switch {
 	case c.name == nil || c.isOnOwnNode():
 		if n := c.ownNode(); n != nil && c.isOnOwnNode() {
-			all = append(all, usage.NodeMeaning(n))
+			all = append(all, symbol.OfNode(n))
 		}
 	case c.name.Computed:
 		seen := map[symbol.Meaning]bool{}

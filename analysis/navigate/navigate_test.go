@@ -1,7 +1,6 @@
 package navigate_test
 
 import (
-	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -11,15 +10,13 @@ import (
 	"dbtls/render/source"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected answers")
-
 // Each case is answered by every feature, by implementation only where it differs from definition.
 // A place is path:line:text, and = marks one that assigns.
 func TestNavigate(t *testing.T) {
-	fixture.Typing(t, *update, func(f *fixture.Fixture) (lines []string) {
+	fixture.Typing(t, func(f *fixture.Fixture) (lines []string) {
 		v, path, offset := f.View(), f.Cursor.Path, f.Cursor.Offset
 		place := func(at source.Location) string {
-			line, _ := at.File.Position(at.Start)
+			line := at.File.LineAt(at.Start)
 			if at.File.Path == path {
 				return fmt.Sprintf("%d:%s", line, at.Text())
 			}

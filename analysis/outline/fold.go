@@ -51,11 +51,6 @@ type folder struct {
 	folds []Fold
 }
 
-func (f *folder) line(offset int) int {
-	line, _ := slices.BinarySearch(f.file.LineStarts(), offset+1)
-	return line
-}
-
 func (f *folder) add(first, last int, comment bool) {
 	if first < last {
 		f.folds = append(f.folds, Fold{first, last, comment})
@@ -63,11 +58,13 @@ func (f *folder) add(first, last int, comment bool) {
 }
 
 // addBetween folds from an opener up to the line before its closer.
-func (f *folder) addBetween(opener, closer int) { f.add(f.line(opener), f.line(closer)-1, false) }
+func (f *folder) addBetween(opener, closer int) {
+	f.add(f.file.LineAt(opener), f.file.LineAt(closer)-1, false)
+}
 
 func (f *folder) addWhole(s source.Span, comment bool) {
 	text := strings.TrimRight(f.file.At(s).Text(), " \t\r\n")
-	f.add(f.line(s.Start), f.line(s.Start+len(text)), comment)
+	f.add(f.file.LineAt(s.Start), f.file.LineAt(s.Start+len(text)), comment)
 }
 
 func (f *folder) addJinja(t *syntax.Template) {
@@ -109,7 +106,7 @@ func (f *folder) addSQL(s *SQL) {
 	}
 	first, last := 0, -1
 	for _, c := range s.Comments {
-		line := f.line(int(c.Start))
+		line := f.file.LineAt(int(c.Start))
 		switch {
 		case c.Kind == sql.BlockComment:
 			f.addWhole(c.Span(), true)

@@ -1,7 +1,6 @@
 package outline_test
 
 import (
-	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -10,11 +9,9 @@ import (
 	"dbtls/analysis/outline"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected answers")
-
 // A case gets its items and its folds. One that starts with a question mark is a query of the workspace.
 func TestOutline(t *testing.T) {
-	fixture.Typing(t, *update, func(f *fixture.Fixture) (lines []string) {
+	fixture.Typing(t, func(f *fixture.Fixture) (lines []string) {
 		v, path := f.View(), f.Cursor.Path
 		if query, ok := strings.CutPrefix(v.File(path).Text, "?"); ok {
 			for _, item := range outline.Search(v, query) {

@@ -3,7 +3,6 @@ package outline
 import (
 	"bytes"
 	"slices"
-	"sort"
 	"strings"
 
 	"dbtls/analysis/sql"
@@ -73,11 +72,6 @@ func (s *SQL) pairBrackets() {
 // Is reports whether there is a token with an index, and it is of one of the kinds.
 func (s *SQL) Is(i int, kinds ...sql.Kind) bool {
 	return i >= 0 && i < len(s.Tokens) && slices.Contains(kinds, s.Tokens[i].Kind)
-}
-
-// IndexAt returns the index of the first token that ends after an offset, or the number of tokens.
-func (s *SQL) IndexAt(offset int) int {
-	return sort.Search(len(s.Tokens), func(i int) bool { return int(s.Tokens[i].End) > offset })
 }
 
 // IsWord is Is for keywords, in any case.

@@ -91,7 +91,7 @@ func (p *Preview) placeholders() (parts []Part) {
 func statementAround(log *eval.Log, place source.Location) source.Location {
 	best := place
 	consider := func(at source.Location) {
-		if at.File == place.File && at.Covers(place.Span) && (best == place || at.Len() < best.Len()) {
+		if at.Holds(place) && (best == place || at.Len() < best.Len()) {
 			best = at
 		}
 	}

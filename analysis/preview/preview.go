@@ -104,7 +104,7 @@ func (p *Preview) start(s workspace.Subject) int {
 	if s.Node == nil {
 		return 0
 	}
-	line, _ := s.File.Position(s.Node.Place(p.view.Reader).Start)
+	line := s.File.LineAt(s.Node.Place(p.view.Reader).Start)
 	return s.File.Line(line).Start
 }
 

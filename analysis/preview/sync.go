@@ -23,7 +23,7 @@ func (p *Preview) Printed(path string, cursor int) []source.Span {
 	switch s := StatementAt(syntax.PathAt(d.Template, cursor), cursor).(type) {
 	case nil:
 	case *syntax.Data:
-		number, _ := d.File.Position(cursor)
+		number := d.File.LineAt(cursor)
 		line := d.File.Line(number)
 		place = source.Span{Start: max(line.Start, s.Start), End: min(line.End, s.End)}
 	default:
@@ -37,13 +37,9 @@ func (p *Preview) Printed(path string, cursor int) []source.Span {
 
 // StatementAt returns the data that a cursor is in, or the statement whose tag it is on, or nil.
 func StatementAt(path []syntax.Node, cursor int) syntax.Stmt {
-	for _, n := range slices.Backward(path) {
-		if s, ok := n.(syntax.Stmt); ok {
-			if _, isData := s.(*syntax.Data); isData || slices.ContainsFunc(s.Tags(), func(t syntax.Tag) bool { return t.Touches(cursor) }) {
-				return s
-			}
-			return nil
-		}
+	s := syntax.Innermost[syntax.Stmt](path)
+	if _, isData := s.(*syntax.Data); isData || s != nil && slices.ContainsFunc(s.Tags(), func(t syntax.Tag) bool { return t.Touches(cursor) }) {
+		return s
 	}
 	return nil
 }
@@ -65,12 +61,12 @@ func OriginsIn(v workspace.View, text sourcemap.Text, offset int) []Origin {
 	}
 	at := text.Origin(min(offset, len(text.String)-1))
 	origin := func(at source.Location, frame *sourcemap.Frame) Origin {
-		line, _ := at.File.Position(at.Start)
+		line := at.File.LineAt(at.Start)
 		return Origin{at, fmt.Sprintf("%s:%d%s", relative(v, at.File.Path), line, describeFrame(frame))}
 	}
 	origins := []Origin{origin(at, segment.Frame)}
 	// A value that was handed to a tag is found where it is printed, as a reader of the template would find it.
-	if tag := segment.Printer; tag != nil && (tag.File != at.File || !tag.Covers(at.Span)) && !isData(v, at) {
+	if tag := segment.Printer; tag != nil && !tag.Holds(at) && !isData(v, at) {
 		value := origin(at, nil)
 		value.Label += ", where the value comes from"
 		origins = []Origin{origin(*tag, segment.Frame), value}

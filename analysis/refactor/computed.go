@@ -19,7 +19,7 @@ func (r *renaming) objectToComputedRefs(n *dbt.Node, uses []usage.Use, mentions 
 	inVar := slices.ContainsFunc(uses, func(use usage.Use) bool {
 		return use.Form == symbol.Plain && (use.Document.Role == dbt.ProjectFile || use.Document.Role == dbt.SettingsFile)
 	})
-	for _, reach := range r.ReachesTo(usage.NodeMeaning(n)) {
+	for _, reach := range r.ReachesTo(symbol.OfNode(n)) {
 		// A var may hold a whole {{ ref() }}, which is edited where the var is set.
 		if reach.Computed && (!inVar || !strings.HasPrefix(reach.Call.Text(), "var")) {
 			r.object(reach.Origin, "a ref computes its name")
@@ -170,7 +170,7 @@ func holdsString(x *symbol.Index, text string) (found bool) {
 		syntax.Inspect(f.Template, func(n syntax.Node) bool {
 			if s, ok := n.(*syntax.String); ok && s.Value == text {
 				inner := source.Span{Start: s.Inner.Start + f.Base, End: s.Inner.End + f.Base}
-				found = found || len(usage.Within(x, inner)) == 0
+				found = found || len(x.Within(inner)) == 0
 			}
 			return !found
 		})

@@ -27,7 +27,7 @@ func (r *renaming) macro(m *dbt.Macro) {
 	var uses []usage.Use
 	for _, member := range family {
 		if !r.objectToForeign(member) {
-			uses = append(uses, r.Uses(macroMeaning(member))...)
+			uses = append(uses, r.Uses(symbol.OfMacro(member))...)
 		}
 	}
 	for _, use := range uses {
@@ -48,8 +48,6 @@ func (r *renaming) macro(m *dbt.Macro) {
 		r.objectToCaptures()
 	}
 }
-
-func macroMeaning(m *dbt.Macro) symbol.Meaning { return symbol.Meaning{Kind: symbol.Macro, Macro: m} }
 
 // objectToForeign reports whether a macro is not the user's, or stands in for one of dbt's, which dbt calls by name.
 func (r *renaming) objectToForeign(m *dbt.Macro) bool {
@@ -72,7 +70,7 @@ func (r *renaming) isDBTs(m *dbt.Macro) bool {
 
 func (r *renaming) isInstalled(m *dbt.Macro) bool {
 	d := r.View.Document(m.Template.File.Path)
-	return d == nil || usage.IsInstalled(d)
+	return d == nil || d.IsInstalled()
 }
 
 // overridesDBT reports whether dbt has a name, or would dispatch to a macro of that name.
@@ -89,14 +87,14 @@ func (r *renaming) overridesDBT(name string) bool {
 func (r *renaming) family(m *dbt.Macro) []*dbt.Macro {
 	macros := r.From.Project.Macros(r.View.Reader)
 	var dispatches []usage.Use
-	for _, use := range r.Uses(macroMeaning(m)) {
+	for _, use := range r.Uses(symbol.OfMacro(m)) {
 		if use.Form == symbol.Dispatched {
 			dispatches = append(dispatches, use)
 		}
 	}
 	isTarget := len(dispatches) > 0
 	if d := r.View.Document(m.Template.File.Path); !isTarget {
-		for _, o := range usage.Within(symbol.In(d), m.Def.Span) {
+		for _, o := range symbol.In(d).Within(m.Def.Span) {
 			if o.Kind == symbol.Macro && o.Form == symbol.Dispatched && o.Name == m.Name {
 				dispatches = append(dispatches, usage.Use{Occurrence: &o, Document: d})
 			}
@@ -104,7 +102,7 @@ func (r *renaming) family(m *dbt.Macro) []*dbt.Macro {
 	}
 	family := []*dbt.Macro{m}
 	add := func(member *dbt.Macro) {
-		if !slices.ContainsFunc(family, func(known *dbt.Macro) bool { return r.Same(macroMeaning(known), macroMeaning(member)) }) {
+		if !slices.ContainsFunc(family, func(known *dbt.Macro) bool { return r.Same(symbol.OfMacro(known), symbol.OfMacro(member)) }) {
 			family = append(family, member)
 		}
 	}
@@ -144,7 +142,7 @@ func (r *renaming) objectToTaken(name string) {
 	}
 	// The project's macro would come before a package's own, or win its dispatch.
 	for _, d := range r.Documents(usage.Stem(name)) {
-		if d.Project != p || !usage.IsInstalled(d) {
+		if d.Project != p || !d.IsInstalled() {
 			continue
 		}
 		for _, o := range symbol.In(d).Occurrences {

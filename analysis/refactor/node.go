@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"dbtls/analysis/symbol"
-	"dbtls/analysis/usage"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/source"
@@ -21,7 +20,7 @@ func (r *renaming) node(n *dbt.Node) {
 		r.object(n.Place(r.View.Reader), "it belongs to the installed package "+n.Package.Name)
 		return
 	}
-	mentions, uses := r.Documents(n.Name), r.Uses(usage.NodeMeaning(n))
+	mentions, uses := r.Documents(n.Name), r.Uses(symbol.OfNode(n))
 	r.editAll(uses)
 	r.editIDs(n, mentions)
 	r.objectToBrokenYAML(mentions)

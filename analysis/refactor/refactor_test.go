@@ -1,7 +1,6 @@
 package refactor_test
 
 import (
-	"flag"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -12,12 +11,10 @@ import (
 	"dbtls/render/source"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected answers")
-
 // A case that ends in "→ NAME" renames what is at the cursor, and one that ends in "→ FROM TO" moves a file.
 // Any other asks for refs in place of tables. The answer has each line that changes.
 func TestRefactor(t *testing.T) {
-	fixture.Typing(t, *update, func(f *fixture.Fixture) []string {
+	fixture.Typing(t, func(f *fixture.Fixture) []string {
 		path, offset := f.Cursor.Path, f.Cursor.Offset
 		text, request, _ := strings.Cut(f.View().File(path).Text, " → ")
 		f.Workspace.Open(path, text)

@@ -177,7 +177,7 @@ func (r *renaming) editAll(uses []usage.Use) {
 // edit marks the old name at the end of a span for the new one.
 func (r *renaming) edit(d *workspace.Document, span source.Span) {
 	switch at := d.File.At(span); {
-	case usage.IsInstalled(d):
+	case d.IsInstalled():
 		r.object(at, "the installed package "+d.Package.Name+" has it, and is not edited")
 	case !strings.HasSuffix(at.Text(), r.old):
 		r.object(at, "it is written in a form that cannot be edited")
@@ -202,7 +202,7 @@ func (r *renaming) object(at source.Location, reason string) {
 func (r *renaming) objectToBrokenYAML(documents []*workspace.Document) {
 	for _, d := range documents {
 		if extension := filepath.Ext(d.File.Path); extension == ".yml" || extension == ".yaml" {
-			if _, problem := pyyaml.Parse(d.File); problem != nil && !usage.IsInstalled(d) {
+			if _, problem := pyyaml.Parse(d.File); problem != nil && !d.IsInstalled() {
 				r.object(problem.At, "a YAML file that mentions it has an error, to be fixed first")
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"dbtls/analysis/symbol"
-	"dbtls/analysis/usage"
 	"dbtls/render/source"
 	"dbtls/render/syntax"
 	"dbtls/render/value"
@@ -67,7 +66,7 @@ func (s *shaper) of(e syntax.Expr) string {
 		return anything
 	}
 	if e != nil {
-		for _, o := range usage.Within(s.Index, source.Span{Start: e.Extent().Start + s.base, End: e.Extent().End + s.base}) {
+		for _, o := range s.Within(source.Span{Start: e.Extent().Start + s.base, End: e.Extent().End + s.base}) {
 			s.varies = s.varies || o.Kind == symbol.Global && slices.Contains(settings, o.Name)
 		}
 	}
@@ -103,7 +102,7 @@ func (s *shaper) variable(e *syntax.Name) string {
 	o := s.At(e.Start + s.base)
 	switch {
 	case o == nil || o.Local == nil || o.Local.Value == nil:
-	case slices.ContainsFunc(usage.Within(s.Index, o.Local.Visible), func(other symbol.Occurrence) bool { return other.Defines && other.Local == o.Local }):
+	case slices.ContainsFunc(s.Within(o.Local.Visible), func(other symbol.Occurrence) bool { return other.Defines && other.Local == o.Local }):
 		// It is set again, perhaps in another branch.
 		s.varies = true
 	case o.Local.Binder == symbol.BySet:

@@ -51,7 +51,7 @@ func TablesToRefs(v workspace.View, path string, selection source.Span) (fixes [
 func partsOf(written, masked string) (parts []string) {
 	for part := range strings.SplitSeq(masked, ".") {
 		if strings.HasPrefix(written, part) {
-			parts = append(parts, strings.Trim(part, quotes))
+			parts = append(parts, sql.Unquote(part))
 		} else {
 			parts = append(parts, "")
 		}
@@ -64,15 +64,13 @@ func partsOf(written, masked string) (parts []string) {
 func cteNames(d *workspace.Document) map[string]bool {
 	names := map[string]bool{}
 	for _, cte := range outline.CTEs(d) {
-		names[strings.ToLower(strings.Trim(cte.Name, quotes))] = true
+		names[strings.ToLower(sql.Unquote(cte.Name))] = true
 	}
 	return names
 }
 
-const quotes = "\"`[]"
-
 func isRaw(d *workspace.Document, span source.Span) bool {
-	return slices.ContainsFunc(syntax.PathAt(d.Template, span.Start), func(n syntax.Node) bool { _, ok := n.(*syntax.Raw); return ok })
+	return syntax.Innermost[*syntax.Raw](syntax.PathAt(d.Template, span.Start)) != nil
 }
 
 // refFixes offers the tables that agree with the most parts of a name. It need not be all:

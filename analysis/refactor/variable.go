@@ -20,7 +20,7 @@ func (r *renaming) variable(local *symbol.Local) {
 	case home == nil || home.Project != r.From.Project && home.Project == nil || home.Project != nil && home.Role == dbt.NoRole:
 		r.object(source.Location{}, "it belongs to one of dbt's own macros")
 		return
-	case usage.IsInstalled(home):
+	case home.IsInstalled():
 		r.object(local.At, "it belongs to the installed package "+home.Package.Name)
 		return
 	case local.Export == local.Name:
@@ -150,7 +150,7 @@ func (r *renaming) objectToFallback(d *workspace.Document, local *symbol.Local) 
 	if outermost == nil {
 		return
 	}
-	for _, o := range usage.Within(symbol.In(d), outermost.Span) {
+	for _, o := range symbol.In(d).Within(outermost.Span) {
 		if o.Kind == symbol.Global && o.Name == local.Name {
 			r.object(d.File.At(o.Span), "where it is not set, it has a value from outside the template")
 		}

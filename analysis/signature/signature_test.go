@@ -1,7 +1,6 @@
 package signature_test
 
 import (
-	"flag"
 	"testing"
 
 	"dbtls/analysis/fixture"
@@ -9,11 +8,9 @@ import (
 	"dbtls/analysis/signature"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected answers")
-
 // An answer is the active form with its active parameter in «», and what is said of the two.
 func TestSignature(t *testing.T) {
-	fixture.Typing(t, *update, func(f *fixture.Fixture) []string {
+	fixture.Typing(t, func(f *fixture.Fixture) []string {
 		h := signature.At(f.View(), f.Cursor.Path, f.Cursor.Offset)
 		if h == nil {
 			return []string{"nothing"}

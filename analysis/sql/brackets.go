@@ -73,7 +73,7 @@ func (l *lexer) finishFaults() {
 			continue
 		}
 		f.After = source.Span{Start: len(l.Text), End: len(l.Text)}
-		if i := sort.Search(len(l.Tokens), func(i int) bool { return int(l.Tokens[i].End) > f.Start }); i > 0 {
+		if i := l.IndexAt(f.Start); i > 0 {
 			f.Before = l.Tokens[i-1].Span()
 		}
 		if i := sort.Search(len(l.Tokens), func(i int) bool { return int(l.Tokens[i].Start) >= f.End }); i < len(l.Tokens) {

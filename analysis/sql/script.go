@@ -4,6 +4,7 @@ package sql
 
 import (
 	"sort"
+	"strings"
 
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
@@ -59,13 +60,23 @@ const (
 // TokenAt returns the token or comment that holds the byte at the offset.
 func (s *Script) TokenAt(offset int) (Token, bool) {
 	for _, tokens := range [][]Token{s.Tokens, s.Comments} {
-		i := sort.Search(len(tokens), func(i int) bool { return int(tokens[i].End) > offset })
+		i := indexAt(tokens, offset)
 		if i < len(tokens) && int(tokens[i].Start) <= offset {
 			return tokens[i], true
 		}
 	}
 	return Token{}, false
 }
+
+// IndexAt returns the index of the first token that ends after an offset, or the number of tokens.
+func (s *Script) IndexAt(offset int) int { return indexAt(s.Tokens, offset) }
+
+func indexAt(tokens []Token, offset int) int {
+	return sort.Search(len(tokens), func(i int) bool { return int(tokens[i].End) > offset })
+}
+
+// Unquote returns a name without the quotes that any dialect may put around it.
+func Unquote(name string) string { return strings.Trim(name, "\"`[]") }
 
 // TextOf returns a token as it is written.
 func (s *Script) TextOf(t Token) string { return s.Text[t.Start:t.End] }

@@ -73,7 +73,7 @@ func Probe(d *workspace.Document, offset int) (*Cursor, source.Span) {
 
 // finishLine adds what a half-typed line of YAML lacks, if that makes the file readable.
 func finishLine(f *source.File, offset int) *source.File {
-	number, _ := f.Position(offset)
+	number := f.LineAt(offset)
 	line := f.Line(number)
 	endings := []string{"", `"`, `'`, "]", "}", `"]`, "}]"}
 	if word := strings.TrimSpace(f.At(line).Text()); strings.TrimPrefix(word, "+") == Mark {

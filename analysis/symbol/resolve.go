@@ -155,23 +155,25 @@ func (r resolver) dotted(root *Local, name string) Meaning {
 	macro, isPackage := macros.Lookup(r.Package.Name, first), first == "dbt" || r.Project.Config.Package(first) != nil
 	switch {
 	case isPackage && isDotted:
-		return ofMacro(macros.Get(first, rest))
+		return OfMacro(macros.Get(first, rest))
 	case macro != nil && !isDotted && (!isPackage || r.Project.Config.Package(macro.Package) != nil):
-		return ofMacro(macro)
+		return OfMacro(macro)
 	case isPackage:
 		return Meaning{Kind: Package, Name: name}
 	}
 	return Meaning{Kind: Builtin, Name: name}
 }
 
-func ofMacro(macro *dbt.Macro) Meaning {
+// OfMacro returns the meaning of a macro's name. The macro may be nil.
+func OfMacro(macro *dbt.Macro) Meaning {
 	if macro == nil {
 		return Meaning{}
 	}
 	return Meaning{Kind: Macro, Macro: macro}
 }
 
-func ofNode(n *dbt.Node) Meaning {
+// OfNode returns the meaning of a node's name. The node may be nil.
+func OfNode(n *dbt.Node) Meaning {
 	switch {
 	case n == nil:
 		return Meaning{}
@@ -185,10 +187,10 @@ func (r resolver) inProject(o *Occurrence) Meaning {
 	p, from := r.Project, r.Package.Name
 	switch o.Kind {
 	case Node, Function:
-		return ofNode(r.node(o))
+		return OfNode(r.node(o))
 	case Version:
 		n, _ := p.Resolve(r.Reader, from, o.Package, o.Owner, o.Name)
-		return ofNode(n)
+		return OfNode(n)
 	case Package:
 		if o.Name == "dbt" || p.Config.Package(o.Name) != nil {
 			return Meaning{Kind: Package, Name: o.Name}
@@ -210,7 +212,7 @@ func (r resolver) inProject(o *Occurrence) Meaning {
 			return Meaning{Kind: Doc, Doc: doc}
 		}
 	case Macro:
-		return ofMacro(r.macro(o))
+		return OfMacro(r.macro(o))
 	default:
 	}
 	return Meaning{}

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 
 	"dbtls/analysis/workspace"
@@ -198,6 +199,14 @@ func (x *Index) Around(offset int) *Occurrence {
 		}
 	}
 	return found
+}
+
+// Within returns the names that start in a span.
+func (x *Index) Within(span source.Span) []Occurrence {
+	from := func(offset int) int {
+		return sort.Search(len(x.Occurrences), func(i int) bool { return x.Occurrences[i].Span.Start >= offset })
+	}
+	return x.Occurrences[from(span.Start):from(span.End)]
 }
 
 // FragmentAt returns the innermost piece of Jinja that a cursor touches, or nil.

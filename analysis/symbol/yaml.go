@@ -41,7 +41,7 @@ func readPastFaults(f *source.File) (root *pyyaml.Node, blanked []source.Span) {
 		if problem == nil {
 			return root, blanked
 		}
-		line, _ := f.Position(problem.At.Start)
+		line := f.LineAt(problem.At.Start)
 		span := f.Line(line)
 		if _, rest, ok := strings.Cut(f.At(span).Text(), ": "); ok && strings.TrimSpace(rest) != "" {
 			span.Start = span.End - len(rest)

@@ -72,11 +72,6 @@ func (s *Search) linkedProjects(p *dbt.Project) map[*project.Package]bool {
 	return linked
 }
 
-// IsInstalled reports whether a file belongs to an installed package, and so is not the user's to edit.
-func IsInstalled(d *workspace.Document) bool {
-	return d.Project != nil && d.Package != d.Project.Config.Root
-}
-
 func (s *Search) plainDocuments(fits func(*source.File) bool) (documents []*workspace.Document) {
 	paths := s.View.PlainTemplates()
 	if !slices.Contains(paths, s.From.File.Path) {

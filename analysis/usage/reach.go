@@ -2,7 +2,6 @@ package usage
 
 import (
 	"slices"
-	"sort"
 
 	"dbtls/analysis/symbol"
 	"dbtls/analysis/workspace"
@@ -47,12 +46,12 @@ func newReach(r *snapshot.Reader, n *dbt.Node, ref dbt.Ref) Reach {
 	reach := Reach{From: n, To: symbol.Meaning{Kind: symbol.Table, Source: ref.Source}, Call: ref.At, Origin: ref.At}
 	name := ref.Table
 	if ref.Node != nil {
-		reach.To, name = NodeMeaning(ref.Node), ref.Name
+		reach.To, name = symbol.OfNode(ref.Node), ref.Name
+	}
+	if entry := ref.Frame.Entry(); entry != nil {
+		reach.Origin = entry.At
 	}
 	for f := ref.Frame; f != nil; f = f.Parent {
-		if f.Kind != sourcemap.Iteration {
-			reach.Origin = f.At
-		}
 		// A project may put a macro of its own in the place of ref or source.
 		if f.Kind == sourcemap.Call && f.Name == ref.Func {
 			reach.Call = f.At
@@ -64,7 +63,7 @@ func newReach(r *snapshot.Reader, n *dbt.Node, ref dbt.Ref) Reach {
 	// What a hook, a constraint or Python asks for is put down to a place that is no call in a template.
 	file, _ := n.Project.FileAt(r, pathOf(reach.Call))
 	if (file.Role == dbt.MacroFile || file.Role == dbt.NodeFile && !n.Python) && reach.Call != n.Place(r) {
-		reach.Computed = !slices.ContainsFunc(Within(symbol.InTemplate(dbt.Template(reach.Call.File)), reach.Call.Span),
+		reach.Computed = !slices.ContainsFunc(symbol.InTemplate(dbt.Template(reach.Call.File)).Within(reach.Call.Span),
 			func(o symbol.Occurrence) bool { return o.Kind == reach.To.Kind && o.Name == name && !o.Computed })
 	}
 	return reach
@@ -75,22 +74,6 @@ func pathOf(at source.Location) string {
 		return ""
 	}
 	return at.File.Path
-}
-
-// Within returns the names that start in a span.
-func Within(x *symbol.Index, span source.Span) []symbol.Occurrence {
-	from := func(offset int) int {
-		return sort.Search(len(x.Occurrences), func(i int) bool { return x.Occurrences[i].Span.Start >= offset })
-	}
-	return x.Occurrences[from(span.Start):from(span.End)]
-}
-
-// NodeMeaning returns the meaning of a node's name.
-func NodeMeaning(n *dbt.Node) symbol.Meaning {
-	if n.Kind == dbt.Function {
-		return symbol.Meaning{Kind: symbol.Function, Node: n}
-	}
-	return symbol.Meaning{Kind: symbol.Node, Node: n}
 }
 
 // ReachesTo returns the calls that mean a node, in any of its versions, or a table. Those of disabled nodes count too.
@@ -123,7 +106,7 @@ func (s *Search) meaningsIn(p *dbt.Project, m symbol.Meaning) map[symbol.Meaning
 	switch {
 	case m.Node != nil:
 		for _, n := range p.Named(s.View.Reader, m.Node.Name) {
-			add(NodeMeaning(n))
+			add(symbol.OfNode(n))
 		}
 	case m.Source != nil:
 		for _, table := range p.Sources(s.View.Reader) {

@@ -93,7 +93,7 @@ func (s *Search) Meanings(d *workspace.Document, o *symbol.Occurrence) (meanings
 	if o.Form == symbol.Dispatched && d.Project != nil && !o.Computed {
 		for _, macro := range s.DispatchTargets(d, o) {
 			if o.Kind == symbol.Macro {
-				meanings = append(meanings, symbol.Meaning{Kind: symbol.Macro, Macro: macro})
+				meanings = append(meanings, symbol.OfMacro(macro))
 			} else if local := symbol.InTemplate(macro.Template).Parameter(macro.Def, o.Name); local != nil {
 				meanings = append(meanings, symbol.Meaning{Kind: symbol.Variable, Local: local})
 			}

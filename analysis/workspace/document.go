@@ -25,6 +25,11 @@ type Document struct {
 	Template *syntax.Template
 }
 
+// IsInstalled reports whether the file belongs to an installed package, and so is not the user's to edit.
+func (d *Document) IsInstalled() bool {
+	return d.Project != nil && d.Package != d.Project.Config.Root
+}
+
 // Document returns the file at a path, or nil if there is none.
 func (v View) Document(path string) *Document {
 	f := v.File(path)

@@ -43,7 +43,7 @@ func (v View) Projects() []*dbt.Project {
 func (v View) ProjectAt(dir string) *dbt.Project {
 	var found *dbt.Project
 	inner := ""
-	for folder := range snapshot.Ancestors(filepath.Join(dir, project.FileName)) {
+	for folder := range snapshot.Upward(dir) {
 		if !v.isProject(folder) {
 			continue
 		}

@@ -92,11 +92,6 @@ func isConstant(e syntax.Expr, withFilters bool) bool {
 	return constant
 }
 
-func isMarkup(v value.Value) bool {
-	_, ok := v.(value.Markup)
-	return ok
-}
-
 // joinEscaped joins values as Markup, escaping those that are not.
 func joinEscaped(t value.Thread, separator value.Value, items []value.Value) (value.Value, error) {
 	separator, err := value.Escape(t, separator)
@@ -134,7 +129,7 @@ func escapingFilter(name string, plain filters.Filter) filters.Filter {
 					return nil, err
 				}
 			}
-			if !value.IsUnknown(separator) && (isMarkup(separator) || slices.ContainsFunc(items, isMarkup)) {
+			if !value.IsUnknown(separator) && (value.IsMarkup(separator) || slices.ContainsFunc(items, value.IsMarkup)) {
 				return joinEscaped(t, separator, items)
 			}
 			return plain(t, value.NewList(items...), value.Args{Positional: []value.Value{separator}})
@@ -143,7 +138,7 @@ func escapingFilter(name string, plain filters.Filter) filters.Filter {
 		return func(t value.Thread, in value.Value, args value.Args) (value.Value, error) {
 			operands := []value.Value{nil, nil, value.Int(-1)}
 			if value.Unpack(name, args, "old", &operands[0], "new", &operands[1], "count??", &operands[2]) != nil ||
-				!isMarkup(in) && !slices.ContainsFunc(operands, isMarkup) || value.HoldsUnknown(in) {
+				!value.IsMarkup(in) && !slices.ContainsFunc(operands, value.IsMarkup) || value.HoldsUnknown(in) {
 				return plain(t, in, args)
 			}
 			in, err := value.Escape(t, in)
@@ -151,7 +146,7 @@ func escapingFilter(name string, plain filters.Filter) filters.Filter {
 				return nil, err
 			}
 			for i, v := range operands[:2] {
-				if !isMarkup(v) && !value.IsUnknown(v) {
+				if !value.IsMarkup(v) && !value.IsUnknown(v) {
 					operands[i] = value.ToString(t, v)
 				}
 			}

@@ -324,7 +324,7 @@ func (c *compiler) concat(e *syntax.Concat) expr {
 		}
 		a.t.site = at
 		var v value.Value
-		if escapes(a) && slices.ContainsFunc(parts, isMarkup) {
+		if escapes(a) && slices.ContainsFunc(parts, value.IsMarkup) {
 			v, err = joinEscaped(a.t, value.Markup{}, parts)
 		} else {
 			v, err = value.Concat(a.t, parts...)

@@ -1,21 +1,13 @@
 package filters
 
 import (
-	"errors"
 	"math"
-	"slices"
 
 	"dbtls/render/value"
 )
 
 func absolute(t value.Thread, in value.Value, _ value.Args) (value.Value, error) {
 	return value.Unary(t, value.OpAbs, in)
-}
-
-// raised reports whether err is a Python exception of one of the classes.
-func raised(err error, kinds ...string) bool {
-	e, ok := errors.AsType[*value.Error](err)
-	return ok && slices.Contains(kinds, e.Kind)
 }
 
 func toInt(t value.Thread, in value.Value, args value.Args) (n value.Value, err error) {
@@ -32,7 +24,7 @@ func toInt(t value.Thread, in value.Value, args value.Args) (n value.Value, err 
 		}
 		n, err = value.ParseInt(s.Text, radix)
 	}
-	if !raised(err, "TypeError", "ValueError") {
+	if !value.Raised(err, "TypeError", "ValueError") {
 		return n, err
 	}
 	if f, err := value.ToFloat(in); err == nil && !math.IsNaN(f) && !math.IsInf(f, 0) {
@@ -48,7 +40,7 @@ func toFloat(t value.Thread, in value.Value, args value.Args) (value.Value, erro
 		return nil, err
 	}
 	f, err := value.ToFloat(in)
-	if err != nil && !raised(err, "TypeError", "ValueError") {
+	if err != nil && !value.Raised(err, "TypeError", "ValueError") {
 		return nil, err
 	}
 	if err == nil {

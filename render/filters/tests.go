@@ -15,7 +15,7 @@ func testRows() []builtin {
 		{"defined", "", "Whether the name, attribute or item exists.", kind(func(v value.Value) bool { return !value.IsUndefined(v) }), seesText},
 		{"divisibleby", "num", "Whether the number divides by another without a remainder.", divisibleBy, seesNone},
 		{"eq equalto ==", "other", "Whether the two values are equal.", comparison(value.OpEq), seesNone},
-		{"escaped", "", "Whether the text is marked as safe HTML.", kind(isMarkup), seesNone},
+		{"escaped", "", "Whether the text is marked as safe HTML.", kind(value.IsMarkup), seesNone},
 		{"even", "", "Whether the number is even.", parity(0), seesNone},
 		{"false", "", "Whether the value is false itself.", is(value.Bool(false)), seesText},
 		{"filter", "", "Whether there is a filter of this name.", names(findFilter), seesNone},
@@ -65,11 +65,6 @@ func isMapping(v value.Value) bool {
 
 func isString(v value.Value) bool {
 	_, ok := value.AsString(v)
-	return ok
-}
-
-func isMarkup(v value.Value) bool {
-	_, ok := v.(value.Markup)
 	return ok
 }
 

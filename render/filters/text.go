@@ -141,7 +141,7 @@ func indent(t value.Thread, in value.Value, args value.Args) (value.Value, error
 	if !unknown && !isString(in) {
 		return nil, wrongInput("indent", "a string", in)
 	}
-	if isMarkup(margin) && !isMarkup(in) && !unknown {
+	if value.IsMarkup(margin) && !value.IsMarkup(in) && !unknown {
 		return nil, value.Errorf(value.Unsupported, "indenting plain text with escaped text is not supported")
 	}
 	// A line break at the very end starts one more line, except a carriage return.
@@ -160,7 +160,7 @@ func indent(t value.Thread, in value.Value, args value.Args) (value.Value, error
 		following = true
 	}
 	made, err := w.Value()
-	if err == nil && isMarkup(in) {
+	if err == nil && value.IsMarkup(in) {
 		return safe(t, made, value.Args{})
 	}
 	return made, err

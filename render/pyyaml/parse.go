@@ -41,7 +41,7 @@ func Load(text string) (value.Value, error) {
 	f := source.NewFile("", text)
 	root, problem := parse(f)
 	if problem != nil {
-		line, _ := f.Position(problem.At.Start)
+		line := f.LineAt(problem.At.Start)
 		return nil, value.Errorf("YAMLError", "line %d: %s", line, problem.Message)
 	}
 	return root.ToValue(), nil

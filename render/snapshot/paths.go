@@ -14,6 +14,9 @@ func Ancestors(path string) iter.Seq[string] {
 	}
 }
 
+// Upward yields a folder, and then its Ancestors.
+func Upward(dir string) iter.Seq[string] { return Ancestors(filepath.Join(dir, "_")) }
+
 // Below returns the part of a clean path that lies below a folder.
 func Below(dir, path string) (rest string, ok bool) {
 	const separator = string(filepath.Separator)

@@ -78,6 +78,9 @@ type Location struct {
 // At returns the location of a span of the file.
 func (f *File) At(s Span) Location { return Location{f, s} }
 
+// Holds reports whether inner lies wholly within l, in the same file.
+func (l Location) Holds(inner Location) bool { return l.File == inner.File && l.Covers(inner.Span) }
+
 // Text is what the file holds at the location.
 func (l Location) Text() string { return l.File.Text[l.Start:l.End] }
 
@@ -105,12 +108,17 @@ func (f *File) LineStarts() []int {
 	})
 }
 
+// LineAt returns the line of an offset, counted from 1.
+func (f *File) LineAt(offset int) int {
+	line, _ := slices.BinarySearch(f.LineStarts(), max(offset, 0)+1)
+	return line
+}
+
 // Position returns the line and column of an offset. Both count from 1, the column in characters.
 func (f *File) Position(offset int) (line, column int) {
 	offset = min(max(offset, 0), len(f.Text))
-	starts := f.LineStarts()
-	line, _ = slices.BinarySearch(starts, offset+1)
-	return line, utf8.RuneCountInString(f.Text[starts[line-1]:offset]) + 1
+	line = f.LineAt(offset)
+	return line, utf8.RuneCountInString(f.Text[f.LineStarts()[line-1]:offset]) + 1
 }
 
 // Line returns the span of a line, counted from 1, without its line end.

@@ -116,29 +116,12 @@ func AppendPrinted(segments []Segment, base int, t Text, origin Segment) []Segme
 	return segments
 }
 
-// Within reports whether f is outer or lies inside it. Every frame lies inside nil, the top level.
-func (f *Frame) Within(outer *Frame) bool {
-	if outer == nil {
-		return true
-	}
-	for ; f != nil; f = f.Parent {
-		if f == outer {
-			return true
-		}
-	}
-	return false
-}
-
 // openedAt reports whether f lies inside a frame that was opened from parent, within the place.
 func (f *Frame) openedAt(place source.Location, parent *Frame) bool {
 	for ; f != nil; f = f.Parent {
 		if f.Parent == parent {
-			return contains(place, f.At)
+			return place.Holds(f.At)
 		}
 	}
 	return false
-}
-
-func contains(outer, inner source.Location) bool {
-	return outer.File == inner.File && outer.Covers(inner.Span)
 }

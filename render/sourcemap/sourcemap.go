@@ -61,3 +61,34 @@ const (
 	Include
 	Iteration
 )
+
+// Within reports whether f is outer or lies inside it. Every frame lies inside nil, the top level.
+func (f *Frame) Within(outer *Frame) bool {
+	if outer == nil {
+		return true
+	}
+	for ; f != nil; f = f.Parent {
+		if f == outer {
+			return true
+		}
+	}
+	return false
+}
+
+// Entry returns the outermost call or include on the way to f, or nil. It stands in the template that was rendered.
+func (f *Frame) Entry() (outermost *Frame) {
+	for ; f != nil; f = f.Parent {
+		if f.Kind != Iteration {
+			outermost = f
+		}
+	}
+	return outermost
+}
+
+// Innermost returns the nearest frame of a kind on the way to f, or nil.
+func (f *Frame) Innermost(kind FrameKind) *Frame {
+	for f != nil && f.Kind != kind {
+		f = f.Parent
+	}
+	return f
+}

@@ -210,7 +210,7 @@ func (p *parser) endTag(open Tag, name string) (Tag, Place) {
 	}
 	before := ""
 	if p.next < len(p.pieces) && p.faults < maxErrors {
-		line, _ := p.result.File.Position(p.pieces[p.next].Start)
+		line := p.result.File.LineAt(p.pieces[p.next].Start)
 		before = fmt.Sprintf(" before the {%% %s %%} on line %d", p.keywordOf(&p.pieces[p.next]), line)
 	}
 	p.report(CodeSyntax, open.Span, fmt.Sprintf("this {%% %s %%} is not closed: add {%% end%[1]s %%}%s", keyword, before))

@@ -32,6 +32,16 @@ func PathAt(t *Template, offset int) []Node {
 	}
 }
 
+// Innermost returns the last node of a path that has the type, or the type's zero value.
+func Innermost[T Node](path []Node) (found T) {
+	for _, n := range path {
+		if t, ok := n.(T); ok {
+			found = t
+		}
+	}
+	return found
+}
+
 // endsOpen reports whether a node that a statement follows at once is the end of an unclosed tag.
 func endsOpen(n Node) bool {
 	s, ok := n.(Stmt)

@@ -1,8 +1,10 @@
 package value
 
 import (
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Error is a Python exception.
@@ -24,6 +26,12 @@ func Errorf(kind, format string, args ...any) error {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// Raised reports whether err is a Python exception of one of the classes.
+func Raised(err error, kinds ...string) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && slices.Contains(kinds, e.Kind)
+}
 
 func typeErrorf(format string, args ...any) error  { return Errorf("TypeError", format, args...) }
 func valueErrorf(format string, args ...any) error { return Errorf("ValueError", format, args...) }

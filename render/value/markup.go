@@ -81,3 +81,9 @@ func dropBetween(text, open, end string) string {
 	}
 	return string(kept)
 }
+
+// IsMarkup reports whether a value is text that is marked as safe HTML.
+func IsMarkup(v Value) bool {
+	_, ok := v.(Markup)
+	return ok
+}

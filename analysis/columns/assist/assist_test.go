@@ -126,7 +126,7 @@ func TestDefinition(t *testing.T) {
 			}
 			f, got := at(t, head+" --\n"+strings.ReplaceAll(body, "\n", lineEnd)), ""
 			if _, l := assist.Definition(f.View(), f.Cursor.Path, f.Cursor.Offset); l.File != nil {
-				line, _ := l.File.Position(l.Start)
+				line := l.File.LineAt(l.Start)
 				got += fmt.Sprintf("%s:%d %s", f.Rel(l.File.Path), line, l.Text())
 			}
 			if got != want {

@@ -2,7 +2,6 @@ package assist
 
 import (
 	"slices"
-	"sort"
 	"strings"
 	"unicode"
 
@@ -88,7 +87,7 @@ func (c *completion) inTemplate() {
 // closeBrackets closes those that the cursor's line leaves open, since they would swallow the FROM clause.
 func (c *completion) closeBrackets() bool {
 	f := c.view.File(c.path)
-	number, _ := f.Position(c.at)
+	number := f.LineAt(c.at)
 	line := f.At(f.Line(number)).Text()
 	open, end := strings.Count(line, "(")-strings.Count(line, ")"), c.at+len(marker)
 	if open > 0 {
@@ -105,7 +104,7 @@ func (c *completion) locate() (*bound, int) {
 		if strings.Contains(r.Own.String, marker) {
 			b := bind(c.view, r)
 			for i, t := range b.script.Tokens {
-				if strings.Trim(b.script.TextOf(t), "\"`[]") == marker && (i == 0 || !strings.EqualFold(b.script.TextOf(b.script.Tokens[i-1]), "as")) {
+				if sql.Unquote(b.script.TextOf(t)) == marker && (i == 0 || !strings.EqualFold(b.script.TextOf(b.script.Tokens[i-1]), "as")) {
 					return b, int(t.Start)
 				}
 			}
@@ -133,7 +132,7 @@ func (b *bound) scopeBefore(path string, offset int) *scope.Scope {
 
 // inSQL offers what is in scope for the marker, which is at an offset of a script.
 func (c *completion) inSQL(b *bound, s *scope.Scope, script *sql.Script, at int) {
-	i := sort.Search(len(script.Tokens), func(i int) bool { return int(script.Tokens[i].End) > at })
+	i := script.IndexAt(at)
 	if s == nil || i == len(script.Tokens) || int(script.Tokens[i].Start) > at {
 		return
 	}
@@ -141,7 +140,7 @@ func (c *completion) inSQL(b *bound, s *scope.Scope, script *sql.Script, at int)
 		if i < n {
 			return ""
 		}
-		return strings.ToLower(strings.Trim(script.TextOf(script.Tokens[i-n]), "\"`[]"))
+		return strings.ToLower(sql.Unquote(script.TextOf(script.Tokens[i-n])))
 	}
 	kind, d := script.Tokens[i].Kind, b.script.Dialect
 	c.bare = c.bare || kind == sql.QuotedName

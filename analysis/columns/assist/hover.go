@@ -48,7 +48,7 @@ func describe(v workspace.View, text *prose.Text, in *bound, c *scope.Column) {
 	if t.at.File == nil {
 		return
 	}
-	line, _ := t.at.File.Position(t.at.Start)
+	line := t.at.File.LineAt(t.at.Start)
 	place := prose.Code(fmt.Sprintf("%s:%d", filepath.Base(t.at.File.Path), line))
 	switch direct, ok := c.Table.(columns.Table); {
 	case t.table == columns.Table{}:

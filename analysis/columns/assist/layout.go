@@ -85,7 +85,7 @@ func (w *writer) endOf(n *pyyaml.Node) int {
 
 // lineAfter returns the end of a node's last line, or of the comments under it that are indented further than given.
 func (w *writer) lineAfter(n *pyyaml.Node, indent string) int {
-	line, _ := w.file.Position(w.endOf(n))
+	line := w.file.LineAt(w.endOf(n))
 	for {
 		next := w.file.At(w.file.Line(line + 1)).Text()
 		if !strings.HasPrefix(next, indent+" ") || !strings.HasPrefix(strings.TrimLeft(next, " "), "#") {
@@ -116,7 +116,7 @@ func (w *writer) insertItems(list *pyyaml.Node, after map[*pyyaml.Node][]mapping
 	indent := w.indentAt(w.dashOf(first))
 	if items := after[nil]; items != nil {
 		// The comments above the first item stay with it.
-		line, _ := w.file.Position(w.entry.Key("columns").Span.Start)
+		line := w.file.LineAt(w.entry.Key("columns").Span.Start)
 		edits = append(edits, insert(w.file.Line(line).End, w.block(items, indent)))
 	}
 	for _, item := range list.Items {
@@ -152,6 +152,6 @@ func (w *writer) setList(owner *pyyaml.Node, key string, items []mapping) []repa
 	if old.Span.Len() > 0 {
 		emptied.End = old.Span.End
 	}
-	line, _ := w.file.Position(emptied.End)
+	line := w.file.LineAt(emptied.End)
 	return []repair.Edit{{Span: emptied}, insert(w.file.Line(line).End, w.block(items, w.indentAt(name.Span.Start)+"  "))}
 }

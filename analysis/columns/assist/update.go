@@ -9,6 +9,7 @@ import (
 	"dbtls/analysis/check/repair"
 	"dbtls/analysis/columns"
 	"dbtls/analysis/columns/scope"
+	"dbtls/analysis/sql"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/pyyaml"
@@ -65,7 +66,7 @@ func Updates(v workspace.View, path string, offset int) (updates []Update) {
 // tableAt returns the table that a file defines, or that its YAML describes at a cursor, if it is the user's own.
 func tableAt(v workspace.View, path string, offset int) (columns.Table, bool) {
 	d := v.Document(path)
-	if d == nil || d.Project == nil || d.Package != d.Project.Config.Root {
+	if d == nil || d.Project == nil || d.IsInstalled() {
 		return columns.Table{}, false
 	}
 	if d.Role == dbt.PropertiesFile {
@@ -123,7 +124,7 @@ func (w *writer) isShared(n *pyyaml.Node) bool {
 }
 
 func nameOf(item *pyyaml.Node) string {
-	return strings.ToLower(strings.Trim(item.Get("name").Text(), "\"`[]"))
+	return strings.ToLower(sql.Unquote(item.Get("name").Text()))
 }
 
 // additions puts each column that YAML lacks after the one that it follows in the table.
@@ -184,8 +185,8 @@ func (w *writer) removals() (edits []repair.Edit, count int) {
 			continue
 		}
 		count++
-		first, _ := w.file.Position(w.dashOf(item))
-		last, _ := w.file.Position(w.endOf(item))
+		first := w.file.LineAt(w.dashOf(item))
+		last := w.file.LineAt(w.endOf(item))
 		for line := first; line <= last; line++ {
 			span := w.file.Line(line)
 			text := w.file.At(span).Text()

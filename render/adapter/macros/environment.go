@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"dbtls/render/snapshot"
 )
 
 // environments yields the prefixes of the Python environments that the user may run dbt from,
@@ -34,7 +36,7 @@ func environments(projectDir string, getenv func(string) string) iter.Seq[string
 // nearProject lists the environments in the project's folder and above it. One with an unusual name
 // counts only up to the root of the repository: further up, it likely belongs to another project.
 func nearProject(projectDir string) []string {
-	dirs := ancestors(projectDir)
+	dirs := slices.Collect(snapshot.Upward(projectDir))
 	root := max(slices.IndexFunc(dirs, func(dir string) bool { return exists(dir, ".git") }), 0)
 	var prefixes []string
 	for i, dir := range dirs {
@@ -112,7 +114,7 @@ func interpreterOf(program string) string {
 // pyenvVersions lists the environments that a pyenv shim would choose from in the project's folder.
 func pyenvVersions(root, projectDir string, getenv func(string) string) []string {
 	chosen := strings.ReplaceAll(getenv("PYENV_VERSION"), ":", " ")
-	for _, dir := range ancestors(projectDir) {
+	for dir := range snapshot.Upward(projectDir) {
 		if chosen == "" {
 			chosen = readSmall(filepath.Join(dir, ".python-version"))
 		}
@@ -127,16 +129,6 @@ func pyenvVersions(root, projectDir string, getenv func(string) string) []string
 		prefixes = append(prefixes, newestFirst(children(versions, version+"."))...)
 	}
 	return prefixes
-}
-
-// ancestors lists a folder and those above it.
-func ancestors(dir string) []string {
-	dirs := []string{filepath.Clean(dir)}
-	for dir = dirs[0]; filepath.Dir(dir) != dir; {
-		dir = filepath.Dir(dir)
-		dirs = append(dirs, dir)
-	}
-	return dirs
 }
 
 // children lists the folders and links in dir whose names start with prefix.
