@@ -1,7 +1,6 @@
 package check_test
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path"
@@ -17,8 +16,6 @@ import (
 	"dbtls/analysis/fixture"
 	"dbtls/analysis/workspace"
 )
-
-var update = flag.Bool("update", false, "rewrite the golden files")
 
 // Each archive in testdata is a project. A file in a folder named for a code must have a finding of that
 // code, and one in a folder named valid must have no error or warning. The golden file shows the rest.
@@ -67,7 +64,7 @@ func TestFindings(t *testing.T) {
 				}
 			}
 			got, golden := describe(f, a), filepath.Join("testdata", a.name+".golden")
-			if *update {
+			if *fixture.Update {
 				if err := os.WriteFile(golden, []byte(got), 0o644); err != nil {
 					t.Fatal(err)
 				}

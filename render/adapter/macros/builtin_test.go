@@ -1,7 +1,6 @@
 package macros_test
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,8 +19,6 @@ import (
 	"dbtls/render/syntax"
 	"dbtls/render/value"
 )
-
-var update = flag.Bool("update", false, "record what the installed macros give; needs every adapter")
 
 var adapterTypes = strings.Fields("duckdb postgres redshift snowflake bigquery spark databricks trino athena fabric sqlserver")
 
@@ -137,11 +134,11 @@ func TestInstalledMacrosGiveTheRecordedTokens(t *testing.T) {
 		t.Run(adapterType, func(t *testing.T) {
 			got, set := compile(t, adapterType, calls, "VIRTUAL_ENV="+prefix)
 			switch {
-			case set.Origin != macros.Installation && *update:
+			case set.Origin != macros.Installation && *fixture.Update:
 				t.Fatal("the adapter is not installed")
 			case set.Origin != macros.Installation:
 				t.Skip("the adapter is not installed")
-			case *update:
+			case *fixture.Update:
 				want[adapterType] = got
 			}
 			compare(t, calls, got, want[adapterType])
@@ -154,7 +151,7 @@ func TestInstalledMacrosGiveTheRecordedTokens(t *testing.T) {
 			}
 		})
 	}
-	if *update && !t.Failed() {
+	if *fixture.Update && !t.Failed() {
 		writeCalls(t, calls, want)
 	}
 }
