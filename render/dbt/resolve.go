@@ -147,6 +147,9 @@ func (p *Project) Unseen(r *snapshot.Reader, t Target) string {
 			return filepath.Base(f.Path) + " has an error, and may declare " + t.String()
 		}
 	}
+	if t.Table != "" {
+		return p.unknownSourceName(r, t.Name)
+	}
 	return ""
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"dbtls/render/adapter"
 	"dbtls/render/project"
+	"dbtls/render/pyyaml"
 	"dbtls/render/snapshot"
 	"dbtls/render/source"
 	"dbtls/render/value"
@@ -102,6 +103,28 @@ func (p *Project) ResolveSource(r *snapshot.Reader, fromPackage, name, table str
 		return nil, &source.Problem{Code: "unknown-source", Name: table, Message: fmt.Sprintf("the source '%s' has no table named '%s'", name, table)}
 	}
 	return nil, &source.Problem{Code: "unknown-source", Name: name, Message: fmt.Sprintf("there is no source named '%s'", name)}
+}
+
+// unknownSourceName returns why Jinja leaves open the name of a source, or the tables of the source with a name, or the empty string.
+func (p *Project) unknownSourceName(r *snapshot.Reader, name string) string {
+	for _, group := range p.Entries(r, "sources") {
+		names := []*pyyaml.Node{group.Node.Get("name")}
+		if tables := group.Node.Get("tables"); group.Name == name {
+			names = append(names, tables)
+			for _, table := range tables.List() {
+				names = append(names, table.Get("name"))
+			}
+		}
+		for _, node := range names {
+			if !project.HasJinja(node.Text()) {
+				continue
+			}
+			if reason := unknownIn(p.renderer(r, group.Package, group.File).Value(node)); reason != "" {
+				return "not every source is known: " + reason
+			}
+		}
+	}
+	return ""
 }
 
 // Place is the table's name in YAML.
