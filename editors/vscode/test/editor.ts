@@ -150,7 +150,8 @@ export class Editor {
     for (let left = timeout / patience; ; left--) {
       try {
         await open();
-        return await row.waitFor({ timeout: patience });
+        await row.waitFor({ timeout: patience });
+        return;
       } catch (error) {
         if (left <= 1) throw error;
         await this.page.keyboard.press("Escape");
