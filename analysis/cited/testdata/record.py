@@ -17,14 +17,19 @@ HERE = pathlib.Path(__file__).resolve().parent
 
 
 def dbt(folder: pathlib.Path, *args: str) -> None:
-    subprocess.run([pathlib.Path(sys.executable).with_name("dbt"), *args, "--quiet"], cwd=folder, stdout=subprocess.DEVNULL, check=False)
+    subprocess.run(
+        [pathlib.Path(sys.executable).with_name("dbt"), *args, "--quiet"],
+        cwd=folder,
+        stdout=subprocess.DEVNULL,
+        check=False,
+    )
 
 
 def main(target: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = pathlib.Path(name)
         parts = re.split(r"^-- (.+) --\n", (HERE / "project.txtar").read_text(), flags=re.M)
-        for path, text in zip(parts[1::2], parts[2::2]):
+        for path, text in zip(parts[1::2], parts[2::2], strict=False):
             (folder / path).parent.mkdir(exist_ok=True)
             (folder / path).write_text(text)
         dbt(folder, "run", "--target", target, "--select", "orders", "later_run", "growing")
@@ -32,13 +37,23 @@ def main(target: str) -> None:
 
         run = json.loads((folder / "target/run_results.json").read_text())
         kept = ["unique_id", "status", "message", "compiled_code", "batch_results"]
-        files = {str(p.relative_to(folder)): p.read_text() for p in sorted(folder.glob("target/*/**/*.sql")) if p.is_file()}
-        files["target/run_results.json"] = json.dumps({
-            "args": {key: run["args"][key] for key in ["target", "vars", "empty", "defer", "which"]},
-            "results": sorted(({key: r[key] for key in kept} for r in run["results"]), key=lambda r: r["unique_id"]),
-        }, indent=1, ensure_ascii=False)
+        files = {
+            str(p.relative_to(folder)): p.read_text() for p in sorted(folder.glob("target/*/**/*.sql")) if p.is_file()
+        }
+        files["target/run_results.json"] = json.dumps(
+            {
+                "args": {key: run["args"][key] for key in ["target", "vars", "empty", "defer", "which"]},
+                "results": sorted(
+                    ({key: r[key] for key in kept} for r in run["results"]), key=lambda r: r["unique_id"]
+                ),
+            },
+            indent=1,
+            ensure_ascii=False,
+        )
         archive = "".join(f"-- {path} --\n{text}\n" for path, text in files.items())
-        (HERE / f"{target}.txtar").write_text(f"What dbt {run['metadata']['dbt_version']} left in target. Each file has gained a last line end.\n\n{archive}")
+        (HERE / f"{target}.txtar").write_text(
+            f"What dbt {run['metadata']['dbt_version']} left in target. Each file has gained a last line end.\n\n{archive}"
+        )
 
 
 if __name__ == "__main__":

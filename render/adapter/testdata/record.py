@@ -70,7 +70,9 @@ def adapter_of(output: dict) -> Any:
     credentials = credentials_of(output)
     cls = FACTORY.get_adapter_class_by_name(output["type"])
     quoting = cls.Relation.get_default_quote_policy().to_dict(omit_none=True)
-    config = types.SimpleNamespace(credentials=credentials, quoting=quoting, flags={}, log_cache_events=False, threads=1)
+    config = types.SimpleNamespace(
+        credentials=credentials, quoting=quoting, flags={}, log_cache_events=False, threads=1
+    )
     return cls(config, multiprocessing.get_context("spawn"))
 
 
@@ -111,7 +113,11 @@ def main() -> None:
         for expression, result in results_of(output, expressions).items():
             givers = results.setdefault(expression, {})
             givers[result] = f"{givers.get(result, '')} {name}".strip()
-    recorded = {"targets": [target_of(output) for output in outputs], "members": results.pop("members"), "results": results}
+    recorded = {
+        "targets": [target_of(output) for output in outputs],
+        "members": results.pop("members"),
+        "results": results,
+    }
     (HERE / "recorded.json").write_text(json.dumps(recorded, indent=1, ensure_ascii=False) + "\n")
 
 

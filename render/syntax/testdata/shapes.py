@@ -24,7 +24,12 @@ def walk(node, out):
     if isinstance(node, nodes.TemplateData):
         out.append("data " + node.data)
         return
-    if isinstance(node, nodes.Macro) and "materialization_" in node.name and node.args[-1:] and node.args[-1].name == "supported_languages":
+    if (
+        isinstance(node, nodes.Macro)
+        and "materialization_" in node.name
+        and node.args[-1:]
+        and node.args[-1].name == "supported_languages"
+    ):
         node.args = node.defaults = []
     for field in ORDER.get(type(node), node.fields):
         walk(getattr(node, field, None), out)
@@ -46,7 +51,20 @@ def walk(node, out):
         out.append(node.operator)
     elif isinstance(node, (nodes.List, nodes.Tuple, nodes.Dict)):
         out.append(f"{type(node).__name__.lower()} {len(node.items)}")
-    elif isinstance(node, (nodes.Call, nodes.Concat, nodes.Compare, nodes.CondExpr, nodes.Getitem, nodes.Slice, nodes.For, nodes.Macro, nodes.CallBlock)):
+    elif isinstance(
+        node,
+        (
+            nodes.Call,
+            nodes.Concat,
+            nodes.Compare,
+            nodes.CondExpr,
+            nodes.Getitem,
+            nodes.Slice,
+            nodes.For,
+            nodes.Macro,
+            nodes.CallBlock,
+        ),
+    ):
         out.append(type(node).__name__.lower())
 
 

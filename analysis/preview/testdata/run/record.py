@@ -55,7 +55,7 @@ def record(output: dict) -> dict[str, str]:
     written = {}
     with tempfile.TemporaryDirectory() as folder:
         parts = re.split(r"^-- (.+) --\n", (HERE / "project.txtar").read_text(), flags=re.M)
-        files = dict(zip(parts[1::2], parts[2::2]))
+        files = dict(zip(parts[1::2], parts[2::2], strict=False))
         files["profiles.yml"] = json.dumps({"shop": {"target": "dev", "outputs": {"dev": output}}})
         for name, text in files.items():
             pathlib.Path(folder, name).parent.mkdir(exist_ok=True)
@@ -87,7 +87,7 @@ def main() -> None:
     for output in json.loads((ADAPTERS / "profiles.json").read_text()):
         outputs.setdefault(output["type"], output)
     with multiprocessing.get_context("spawn").Pool(2, maxtasksperchild=1) as pool:
-        recorded = dict(zip(outputs, pool.map(record, outputs.values(), chunksize=1)))
+        recorded = dict(zip(outputs, pool.map(record, outputs.values(), chunksize=1), strict=False))
     (HERE / "recorded.json").write_text(json.dumps(recorded, indent=1) + "\n")
 
 
