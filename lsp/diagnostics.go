@@ -9,6 +9,7 @@ import (
 
 	"dbtls/analysis/check"
 	"dbtls/analysis/cited"
+	"dbtls/analysis/patch"
 	"dbtls/render/source"
 )
 
@@ -83,8 +84,8 @@ func witnessOptions(w *check.Witness) map[string]any {
 
 func quickFixes(r *request, d document, selection source.Span) (actions []*protocol.CodeAction) {
 	// Most editors ask with the cursor alone, and the user expects the fixes of its line.
-	first, _ := d.File.Position(selection.Start)
-	last, _ := d.File.Position(selection.End)
+	first := d.File.LineAt(selection.Start)
+	last := d.File.LineAt(selection.End)
 	lines := source.Span{Start: d.File.Line(first).Start, End: d.File.Line(last).End}
 	for _, f := range r.findings(d.Path) {
 		if f.At.End < lines.Start || f.At.Start > lines.End {
@@ -115,8 +116,8 @@ func quickFixes(r *request, d document, selection source.Span) (actions []*proto
 	return actions
 }
 
-func (r *request) edit(fix check.Fix) *protocol.WorkspaceEdit {
-	edits := each(fix.Edits, func(e check.Edit) protocol.TextEdit {
+func (r *request) edit(fix patch.Fix) *protocol.WorkspaceEdit {
+	edits := each(fix.Edits, func(e patch.Edit) protocol.TextEdit {
 		return protocol.TextEdit{Range: r.mapper(fix.File).Range(e.Span), NewText: e.Text}
 	})
 	return &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{r.uri(fix.File.Path): edits}}

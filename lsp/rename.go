@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"dbtls/analysis/check"
+	"dbtls/analysis/patch"
 	"dbtls/analysis/refactor"
 	"dbtls/render/source"
 )
@@ -30,7 +30,7 @@ func init() {
 	onRequest(protocol.MethodTextDocumentRename, rename)
 	onRequest(protocol.MethodWorkspaceWillRenameFiles, willRenameFiles)
 	onCodeActions(func(r *request, d document, selection source.Span) []*protocol.CodeAction {
-		return each(refactor.TablesToRefs(r.view, d.Path, selection), func(fix check.Fix) *protocol.CodeAction {
+		return each(refactor.TablesToRefs(r.view, d.Path, selection), func(fix patch.Fix) *protocol.CodeAction {
 			return &protocol.CodeAction{Title: fix.Title, Kind: new(protocol.CodeActionKindRefactorRewrite), IsPreferred: &fix.Preferred, Edit: r.edit(fix)}
 		})
 	})

@@ -1,21 +1,23 @@
 package check
 
+import "dbtls/analysis/sql"
+
 // Code names a kind of fault.
 type Code string
 
 // The codes that this package raises or treats in a way of its own. Codes lists them all.
 const (
-	DanglingSetOperator Code = "dangling-set-operator"
-	MissingSetOperator  Code = "missing-set-operator"
-	DanglingComma       Code = "dangling-comma"
-	MissingComma        Code = "missing-comma"
-	DanglingCondition   Code = "dangling-condition"
-	DanglingOperator    Code = "dangling-operator"
-	DuplicateClause     Code = "duplicate-clause"
-	MisplacedClause     Code = "misplaced-clause"
-	EmptyList           Code = "empty-list"
-	UnbalancedBracket   Code = "unbalanced-bracket"
-	UnclosedQuote       Code = "unclosed-quote"
+	DanglingSetOperator      = Code(sql.DanglingSetOperator)
+	MissingSetOperator       = Code(sql.MissingSetOperator)
+	DanglingComma            = Code(sql.DanglingComma)
+	MissingComma             = Code(sql.MissingComma)
+	DanglingCondition        = Code(sql.DanglingCondition)
+	DanglingOperator         = Code(sql.DanglingOperator)
+	DuplicateClause          = Code(sql.DuplicateClause)
+	MisplacedClause          = Code(sql.MisplacedClause)
+	EmptyList                = Code(sql.EmptyList)
+	UnbalancedBracket        = Code(sql.UnbalancedBracket)
+	UnclosedQuote            = Code(sql.UnclosedQuote)
 	GluedTokens         Code = "glued-tokens"
 	SwallowedByComment  Code = "swallowed-by-comment"
 	EscapesComment      Code = "escapes-comment"

@@ -104,7 +104,7 @@ func (o *output) mayBeFrom(p, dashes repair.Piece, line source.Location) bool {
 	if p.Printer == nil || !strings.Contains(line.Text(), "{{") {
 		return false
 	}
-	macro := repair.Innermost[*syntax.Macro]
+	macro := syntax.Innermost[*syntax.Macro]
 	beside := p.Printer.File == line.File && macro(o.templates.Path(*p.Printer)) == macro(o.templates.Path(line))
 	return p.Printer == dashes.Printer || !beside
 }
@@ -123,7 +123,7 @@ func (o *output) isCode(swallowed source.Span, comment string) bool {
 	if !ok || first.Kind == sql.LineComment || first.Kind == sql.BlockComment && int(first.End) >= swallowed.End {
 		return false
 	}
-	index := o.tokenIndex(swallowed.Start)
+	index := o.script.IndexAt(swallowed.Start)
 	opensSQL := first.Kind == sql.Word && sql.IsKeyword(freed.TextOf(first)) || slices.Contains([]sql.Kind{sql.Comma, sql.Close}, first.Kind)
 	// A script that the parser follows to its end is better than one that it does not.
 	switch worse := cmp.Or(misread(freed)-misread(o.script), len(freed.Faults)-len(o.script.Faults)); {
@@ -158,12 +158,12 @@ func (o *output) findEscaped(comment source.Span, dashes repair.Piece) {
 		return
 	}
 	tokens := o.script.Tokens
-	first := o.tokenIndex(comment.End)
+	first := o.script.IndexAt(comment.End)
 	last := first
 	for ; last < len(tokens); last++ {
 		p := repair.Piece{Segment: o.text.At(int(tokens[last].Start))}
 		p.From = o.text.Origin(int(tokens[last].Start))
-		if !covers(line, p.From) && o.printedFrom(p, line).File == nil {
+		if !line.Holds(p.From) && o.printedFrom(p, line).File == nil {
 			break
 		}
 	}
@@ -184,12 +184,12 @@ func (o *output) findEscaped(comment source.Span, dashes repair.Piece) {
 
 // printedFrom returns the {{ }} tag of a line that printed a piece. It has no file if none did.
 func (o *output) printedFrom(p repair.Piece, line source.Location) source.Location {
-	if p.Printer != nil && covers(line, *p.Printer) {
+	if p.Printer != nil && line.Holds(*p.Printer) {
 		return *p.Printer
 	}
 	for f := p.Frame; f != nil; f = f.Parent {
-		if f.Kind == sourcemap.Call && covers(line, f.At) {
-			if tag := repair.Innermost[*syntax.Output](o.templates.Path(f.At)); tag != nil {
+		if f.Kind == sourcemap.Call && line.Holds(f.At) {
+			if tag := syntax.Innermost[*syntax.Output](o.templates.Path(f.At)); tag != nil {
 				return line.File.At(tag.Span)
 			}
 		}

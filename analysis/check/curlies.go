@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dbtls/analysis/check/repair"
+	"dbtls/analysis/patch"
 	"dbtls/analysis/sql"
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
@@ -26,7 +27,7 @@ func (o *output) findCurlies(opener, closer string) {
 			continue
 		}
 		path := o.templates.Path(o.text.Origin(at))
-		literal := repair.Innermost[*syntax.String](path)
+		literal := syntax.Innermost[*syntax.String](path)
 		if literal == nil {
 			continue
 		}
@@ -44,7 +45,7 @@ func (o *output) findCurlies(opener, closer string) {
 		}
 		at, p.Printer = p.End-2, nil // The fault is in the string, wherever it is printed.
 		file := p.From.File
-		if slices.ContainsFunc(o.faults, func(f fault) bool { return f.Code == NestedCurlies && covers(file.At(literal.Span), f.origin) }) {
+		if slices.ContainsFunc(o.faults, func(f fault) bool { return f.Code == NestedCurlies && file.At(literal.Span).Holds(f.origin) }) {
 			continue
 		}
 		o.add(NestedCurlies, Error, []repair.Piece{p}, func(f *Finding) {
@@ -74,7 +75,7 @@ func (c *checker) checkCurlies(e syntax.Expr, compared bool) {
 		return
 	}
 	if _, tags := repair.Nested(literal); len(tags) > 0 && (!compared || c.meansSomething(c.file, tags)) {
-		var proposals []Fix
+		var proposals []patch.Fix
 		if c.meansSomething(c.file, tags) {
 			proposals = c.templates.Unnest(c.file, literal)
 		}

@@ -2,7 +2,6 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"dbtls/render/dbt"
 	"dbtls/render/snapshot"
@@ -20,11 +19,7 @@ func (c *checker) checkCycle(n *dbt.Node) {
 			continue
 		}
 		f := c.locate(ref.At, ref.Frame, "the ref is here")
-		names := append([]string{n.Label()}, way...)
-		if len(names) > maxCalls {
-			names = slices.Concat(names[:maxCalls/2], []string{"…"}, names[len(names)-maxCalls/2:])
-		}
-		f.Code, f.Severity, f.Message = RefCycle, Error, "the refs go in a circle, so dbt cannot order the models: "+strings.Join(names, " → ")
+		f.Code, f.Severity, f.Message = RefCycle, Error, "the refs go in a circle, so dbt cannot order the models: "+arrowed(append([]string{n.Label()}, way...))
 		if ref.Node == n {
 			f.Message = "the model refers to itself: use `this` for its own table"
 		}

@@ -140,7 +140,7 @@ func (e *examiner) render(s setting, request dbt.Request) run {
 func blameCauses(causes, effects []fault) []fault {
 	return slices.DeleteFunc(effects, func(effect fault) bool {
 		i := slices.IndexFunc(causes, func(cause fault) bool {
-			return cause.Code == UndefinedName && effect.silent.File != nil && covers(effect.silent, cause.origin)
+			return cause.Code == UndefinedName && effect.silent.File != nil && effect.silent.Holds(cause.origin)
 		})
 		if i >= 0 {
 			causes[i].Severity = min(causes[i].Severity, effect.Severity)

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"dbtls/analysis/check/repair"
+	"dbtls/analysis/patch"
 	"dbtls/render/source"
 )
 
@@ -33,7 +33,7 @@ type Finding struct {
 	// silent is the tag or block that caused the fault by printing nothing. It may have no file.
 	silent source.Location
 	// proposals are the fixes that are still to be tried.
-	proposals []Fix
+	proposals []patch.Fix
 }
 
 // identity tells one fault from another, whatever the setting or the iteration.
@@ -115,9 +115,3 @@ const (
 var severityNames = []string{Error: "error", Warning: "warning", Information: "information", Hint: "hint", Off: "off"}
 
 func (s Severity) String() string { return severityNames[s] }
-
-// Fix is a change to one template that repairs a finding, and Edit one part of it.
-type (
-	Fix  = repair.Fix
-	Edit = repair.Edit
-)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"dbtls/analysis/check/repair"
+	"dbtls/analysis/patch"
 	"dbtls/analysis/sql"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
@@ -15,12 +15,12 @@ import (
 
 // Fixes returns the repairs of a finding of File, the best first. Each has been tried under every setting:
 // the fault is gone, and there is no new one in the file or, for a change to a macro, in any that may call it.
-func Fixes(v workspace.View, f Finding) []Fix {
-	var fixes []Fix
+func Fixes(v workspace.View, f Finding) []patch.Fix {
+	var fixes []patch.Fix
 	c := newChecker(v, f.At.File.Path)
 	for _, fix := range f.proposals {
 		if c == nil || !fix.Sound() || v.File(fix.File.Path) != fix.File || !c.isEditable(fix.File) ||
-			slices.ContainsFunc(fixes, func(o Fix) bool { return o.Title == fix.Title }) {
+			slices.ContainsFunc(fixes, func(o patch.Fix) bool { return o.Title == fix.Title }) {
 			continue
 		}
 		trial := v.WithText(fix.File.Path, fix.Apply())
@@ -80,7 +80,7 @@ func verdictOf(v workspace.View, path string) verdict {
 }
 
 // improves reports whether a fix leaves a file without the target, which may be nil, and with no new fault.
-func improves(v, trial workspace.View, path string, fix Fix, target *Finding) bool {
+func improves(v, trial workspace.View, path string, fix patch.Fix, target *Finding) bool {
 	before, after := verdictOf(v, path), verdictOf(trial, path)
 	old := slices.Clone(before.findings)
 	if target != nil {
@@ -110,7 +110,7 @@ func improves(v, trial workspace.View, path string, fix Fix, target *Finding) bo
 }
 
 // isSame reports whether a finding after a fix is one from before it.
-func isSame(old, now Finding, fix Fix) bool {
+func isSame(old, now Finding, fix patch.Fix) bool {
 	span := old.At.Span
 	if old.At.File == fix.File {
 		span = source.Span{Start: shifted(span.Start, fix, false), End: shifted(span.End, fix, true)}
@@ -121,7 +121,7 @@ func isSame(old, now Finding, fix Fix) bool {
 }
 
 // shifted returns where an offset is after a fix. One inside an edit goes to the start or the end of the new text.
-func shifted(offset int, fix Fix, toEnd bool) int {
+func shifted(offset int, fix patch.Fix, toEnd bool) int {
 	moved := 0
 	for _, e := range fix.Edits {
 		switch {
@@ -138,11 +138,11 @@ func shifted(offset int, fix Fix, toEnd bool) int {
 }
 
 // users returns the other files that a fix may change the SQL of.
-func (c *checker) users(fix Fix) []string {
+func (c *checker) users(fix patch.Fix) []string {
 	var paths []string
 	if c.project == nil {
 		paths = append(c.includers(fix.File.Path), fix.File.Path)
-	} else if def := repair.Innermost[*syntax.Macro](c.templates.Path(fix.File.At(fix.Edits[0].Span))); def != nil {
+	} else if def := syntax.Innermost[*syntax.Macro](c.templates.Path(fix.File.At(fix.Edits[0].Span))); def != nil {
 		paths = c.callers(def.Name)
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return path == c.file.Path })

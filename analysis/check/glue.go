@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"dbtls/analysis/check/repair"
 	"dbtls/analysis/sql"
@@ -21,10 +20,10 @@ func (o *output) findGlued() {
 		if text[seam-1] == '-' && text[seam] == '-' {
 			o.findGluedMinus(seam)
 		}
-		if !isWordByte(text[seam-1]) || !isWordByte(text[seam]) || text[seam-1] == '_' || text[seam] == '_' {
+		if !sql.IsWordByte(text[seam-1]) || !sql.IsWordByte(text[seam]) || text[seam-1] == '_' || text[seam] == '_' {
 			continue
 		}
-		index := o.tokenIndex(seam)
+		index := o.script.IndexAt(seam)
 		if index == len(o.script.Tokens) {
 			return
 		}
@@ -61,13 +60,9 @@ func (o *output) findGluedMinus(seam int) {
 	})
 }
 
-func isWordByte(c byte) bool {
-	return c == '_' || c >= utf8.RuneSelf || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
-
 // isWritten reports whether a piece stands where it is printed, and is not the value of a variable.
 func (o *output) isWritten(p repair.Piece) bool {
-	return p.Kind == sourcemap.Literal && p.From.Len() == len(p.Text) && (o.isData(p) || p.Printer != nil && covers(*p.Printer, p.From))
+	return p.Kind == sourcemap.Literal && p.From.Len() == len(p.Text) && (o.isData(p) || p.Printer != nil && p.Printer.Holds(p.From))
 }
 
 // affixes are the keywords that many names begin or end with.
@@ -94,7 +89,7 @@ func misread(script *sql.Script) (n int) {
 func (o *output) isJoiner(span source.Span) bool {
 	p := o.piece(span)
 	return slices.Contains([]string{"and", "or", "union"}, strings.ToLower(p.Text)) && o.isWritten(p) &&
-		!slices.Contains([]string{"as", "."}, o.word(o.tokenIndex(span.Start)-1))
+		!slices.Contains([]string{"as", "."}, o.word(o.script.IndexAt(span.Start)-1))
 }
 
 // leadIns are the keywords that something must follow, each with the words that may do so. Nil allows any.

@@ -23,7 +23,7 @@ func (o *output) findRunTogether(blamed map[separatorOf]bool) {
 		if segments[n].Frame == segments[n-1].Frame || segments[n].Frame == nil {
 			continue
 		}
-		i := o.tokenIndex(segments[n].Start)
+		i := o.script.IndexAt(segments[n].Start)
 		if i == last || i == len(tokens) || int(tokens[i].Start) < segments[n].Start {
 			continue
 		}
@@ -139,16 +139,16 @@ func (o *output) findBareLimit() {
 func (o *output) findLateConditions() {
 	for _, s := range o.text.Segments {
 		text := strings.TrimLeft(o.text.String[s.Start:s.End], " \t\n")
-		if s.Kind != sourcemap.Literal || len(text) < len("and ") || !strings.EqualFold(text[:3], "and") || isWordByte(text[3]) {
+		if s.Kind != sourcemap.Literal || len(text) < len("and ") || !strings.EqualFold(text[:3], "and") || sql.IsWordByte(text[3]) {
 			continue
 		}
 		span := source.Span{Start: s.End - len(text), End: s.End - len(text) + len("and")}
-		i := o.tokenIndex(span.Start)
+		i := o.script.IndexAt(span.Start)
 		if i < 2 || i == len(o.script.Tokens) || o.script.Tokens[i].Span() != span || !o.endsKeys(i) {
 			continue
 		}
 		and := o.piece(span)
-		if branch := repair.Innermost[*syntax.Branch](o.templates.Path(and.From)); branch != nil && strings.TrimSpace(and.From.File.Text[branch.Tag.End:max(and.From.Start, branch.Tag.End)]) == "" {
+		if branch := syntax.Innermost[*syntax.Branch](o.templates.Path(and.From)); branch != nil && strings.TrimSpace(and.From.File.Text[branch.Tag.End:max(and.From.Start, branch.Tag.End)]) == "" {
 			o.add(DanglingCondition, Error, []repair.Piece{and}, func(f *Finding) {
 				f.Message = fmt.Sprintf("the AND%s comes after the WHERE clause has ended: %s", o.inMacro(and.From, and.Frame), o.around(span))
 			})

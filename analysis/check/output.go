@@ -112,12 +112,6 @@ func (o *output) segmentsIn(span source.Span) []sourcemap.Segment {
 	return all[first:max(first, last)]
 }
 
-// tokenIndex returns the index of the first token that ends after an offset.
-func (o *output) tokenIndex(offset int) int {
-	tokens := o.script.Tokens
-	return sort.Search(len(tokens), func(i int) bool { return int(tokens[i].End) > offset })
-}
-
 // word returns a token in lower case, and nothing for an index past either end.
 func (o *output) word(i int) string {
 	if i < 0 || i >= len(o.script.Tokens) {
@@ -131,7 +125,7 @@ func (o *output) around(span source.Span) string {
 	const words, side = 3, 28
 	tokens := o.script.Tokens
 	spaced := func(i int) bool { return i > 0 && tokens[i-1].End < tokens[i].Start }
-	first, last := o.tokenIndex(span.Start), o.tokenIndex(max(span.End-1, span.Start))
+	first, last := o.script.IndexAt(span.Start), o.script.IndexAt(max(span.End-1, span.Start))
 	if span.Len() > 0 {
 		last = min(last+1, len(tokens))
 	}

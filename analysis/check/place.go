@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +15,7 @@ import (
 func (c *checker) place(s sourcemap.Segment) Finding {
 	at := s.From
 	var related []Related
-	if s.Printer != nil && !covers(*s.Printer, at) && repair.Innermost[*syntax.Data](c.templates.Path(at)) == nil {
+	if s.Printer != nil && !s.Printer.Holds(at) && syntax.Innermost[*syntax.Data](c.templates.Path(at)) == nil {
 		// A string that was written in one place and printed in another.
 		if c.isOwn(*s.Printer) || !c.isOwn(at) {
 			if at.File != nil {
@@ -86,10 +85,6 @@ func (c *checker) isOwn(at source.Location) bool {
 	return c.template == nil || !slices.ContainsFunc(c.template.Macros, func(m *syntax.Macro) bool { return m.Tag == "macro" && m.Covers(at.Span) })
 }
 
-func covers(outer, inner source.Location) bool {
-	return outer.File == inner.File && outer.Covers(inner.Span)
-}
-
 // loopOf returns the iteration that printed a piece, if no macro call lies between them.
 func loopOf(p repair.Piece) *sourcemap.Frame {
 	if p.Frame != nil && p.Frame.Kind == sourcemap.Iteration {
@@ -131,12 +126,16 @@ func callChain(f *sourcemap.Frame) string {
 		names = append(names, f.Name)
 	}
 	slices.Reverse(names)
-	names = slices.Compact(names)
-	switch {
-	case len(names) == 0:
+	if len(names) == 0 {
 		return ""
-	case len(names) > maxCalls:
+	}
+	return " (in " + arrowed(slices.Compact(names)) + ")"
+}
+
+// arrowed joins the steps of a way, and leaves out the middle of a long one.
+func arrowed(names []string) string {
+	if len(names) > maxCalls {
 		names = slices.Concat(names[:maxCalls/2], []string{"…"}, names[len(names)-maxCalls/2:])
 	}
-	return fmt.Sprintf(" (in %s)", strings.Join(names, " → "))
+	return strings.Join(names, " → ")
 }

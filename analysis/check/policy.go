@@ -52,7 +52,7 @@ func isSilenced(code Code, at source.Location) bool {
 	if at.File == nil || !strings.Contains(at.File.Text, "dbtls:") {
 		return false
 	}
-	line, _ := at.File.Position(at.Start)
+	line := at.File.LineAt(at.Start)
 	for n := max(line-1, 1); n <= line; n++ {
 		text := strings.TrimSpace(at.File.At(at.File.Line(n)).Text())
 		for _, match := range silencer.FindAllStringSubmatchIndex(text, -1) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dbtls/analysis/check/repair"
+	"dbtls/analysis/patch"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/eval"
@@ -76,7 +77,7 @@ func (c *checker) explain(p source.Problem, frame *sourcemap.Frame) Finding {
 
 // exprAt returns the innermost expression that covers a location, or nil.
 func (c *checker) exprAt(at source.Location) syntax.Expr {
-	return repair.Innermost[syntax.Expr](c.templates.Path(at))
+	return syntax.Innermost[syntax.Expr](c.templates.Path(at))
 }
 
 // isMacroName reports whether a dotted name is a bare one or one in a package, and no variable of the file.
@@ -108,14 +109,14 @@ func (c *checker) inspectAt(at source.Location, visit func(syntax.Node)) {
 }
 
 // declare proposes the comment that shows a hidden ref to dbt's first pass.
-func (c *checker) declare(p source.Problem) []Fix {
+func (c *checker) declare(p source.Problem) []patch.Fix {
 	_, rest, _ := strings.Cut(p.Message, "depends_on: {{ ")
 	call, _, ok := strings.Cut(rest, " }}")
 	if !ok || c.template == nil {
 		return nil
 	}
 	offset := 0
-	if block := repair.Innermost[*syntax.Macro](c.templates.Path(p.At)); p.At.File == c.file && block != nil && block.Tag == dbt.Snapshot {
+	if block := syntax.Innermost[*syntax.Macro](c.templates.Path(p.At)); p.At.File == c.file && block != nil && block.Tag == dbt.Snapshot {
 		offset = block.Open.End
 	}
 	return repair.DependsOn(c.file, offset, call)
@@ -168,7 +169,7 @@ func keysOf(owner value.Value) []string {
 func (c *checker) isOptional(use source.Location) (optional bool) {
 	path := c.templates.Path(use)
 	scope := path[0]
-	if m := repair.Innermost[*syntax.Macro](path); m != nil {
+	if m := syntax.Innermost[*syntax.Macro](path); m != nil {
 		scope = m
 	}
 	syntax.Inspect(scope, func(n syntax.Node) bool {

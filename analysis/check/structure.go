@@ -82,7 +82,7 @@ func (o *output) addDangling(f sql.Fault, at, before, after repair.Piece) {
 		}
 	}
 	loop := loopOf(first)
-	if f.Verdict == sql.Accepted && !o.inLoop(first) {
+	if f.Verdict == sql.Accepted && first.Frame.Innermost(sourcemap.Iteration) == nil {
 		return
 	}
 	o.add(Code(f.Code), severity, []repair.Piece{first, before, after}, func(found *Finding) {
@@ -137,7 +137,7 @@ func (o *output) addDangling(f sql.Fault, at, before, after repair.Piece) {
 // twinOf returns the separator before a doubled one, with the UNION of its ALL.
 func (o *output) twinOf(f sql.Fault) source.Span {
 	span := f.Before
-	if i := o.tokenIndex(span.Start); i > 0 && (o.word(i) == "all" || o.word(i) == "distinct") {
+	if i := o.script.IndexAt(span.Start); i > 0 && (o.word(i) == "all" || o.word(i) == "distinct") {
 		span.Start = int(o.script.Tokens[i-1].Start)
 	}
 	return span
@@ -164,18 +164,8 @@ func (f *Finding) blame(block source.Location) string {
 	return fmt.Sprintf(", as %s prints nothing", quoted(block))
 }
 
-// inLoop reports whether any loop had a part in printing a piece.
-func (o *output) inLoop(p repair.Piece) bool {
-	for f := p.Frame; f != nil; f = f.Parent {
-		if f.Kind == sourcemap.Iteration {
-			return true
-		}
-	}
-	return false
-}
-
 func (o *output) tokenBefore(offset int) source.Span {
-	if i := o.tokenIndex(offset); i > 0 {
+	if i := o.script.IndexAt(offset); i > 0 {
 		return o.script.Tokens[i-1].Span()
 	}
 	return source.Span{}
@@ -216,7 +206,7 @@ func (o *output) addEmptyList(f sql.Fault, at, before, after repair.Piece) {
 	severity := Error
 	block := o.templates.Silent(before, repair.Piece{}, after, sql.Trailing)
 	if f.Verdict != sql.Rejected {
-		data := repair.Innermost[*syntax.Data]
+		data := syntax.Innermost[*syntax.Data]
 		if severity = Warning; block.File == nil && data(o.templates.Path(before.From)) == data(o.templates.Path(after.From)) {
 			return // It is written so, as in `exists (select from t)`.
 		}
@@ -268,7 +258,7 @@ func (o *output) addMisplaced(f sql.Fault, at repair.Piece) {
 // which would bind more loosely than an AND that joined them.
 func (o *output) hasBareOr(offset int) bool {
 	depth := 0
-	for i := o.tokenIndex(offset); i < len(o.script.Tokens) && depth >= 0; i++ {
+	for i := o.script.IndexAt(offset); i < len(o.script.Tokens) && depth >= 0; i++ {
 		switch o.script.Tokens[i].Kind {
 		case sql.Open:
 			depth++
@@ -299,5 +289,5 @@ func (o *output) addUnbalanced(f sql.Fault, at repair.Piece) {
 
 // isData reports whether a piece is text outside tags.
 func (c *checker) isData(p repair.Piece) bool {
-	return p.Kind == sourcemap.Literal && repair.Innermost[*syntax.Data](c.templates.Path(p.From)) != nil
+	return p.Kind == sourcemap.Literal && syntax.Innermost[*syntax.Data](c.templates.Path(p.From)) != nil
 }

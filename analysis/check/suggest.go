@@ -37,13 +37,13 @@ func (c *checker) suggest(f *Finding, p source.Problem) {
 		}
 	case UnknownFilter:
 		candidates = filterNames()
-		if repair.Innermost[*syntax.Test](tailOf(c.templates.Path(at))) != nil {
+		if syntax.Innermost[*syntax.Test](tailOf(c.templates.Path(at))) != nil {
 			candidates = docNames(filters.Tests())
 		}
 	case UnknownMacro, UndefinedName:
 		candidates = c.namesAt(at)
 	case MacroArguments:
-		if def := c.called(repair.Innermost[*syntax.Call](c.templates.Path(p.At))); def != nil && !slices.Contains(parameters(def), name) {
+		if def := c.called(syntax.Innermost[*syntax.Call](c.templates.Path(p.At))); def != nil && !slices.Contains(parameters(def), name) {
 			candidates = parameters(def)
 		}
 	}

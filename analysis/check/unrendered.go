@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"dbtls/analysis/check/repair"
+	"dbtls/analysis/patch"
 	"dbtls/analysis/spelling"
 	"dbtls/render/dbt"
 	"dbtls/render/filters"
@@ -27,13 +28,13 @@ func (c *checker) checkSyntax() bool {
 	}
 	for _, tag := range nested {
 		at := c.file.At(tag.Fix.Edits[0].Span)
-		c.report(Finding{Code: NestedCurlies, Severity: Error, At: at, proposals: []Fix{tag.Fix},
+		c.report(Finding{Code: NestedCurlies, Severity: Error, At: at, proposals: []patch.Fix{tag.Fix},
 			Message: fmt.Sprintf("%s is already inside a tag, where an expression takes no curlies", quoted(at))})
 	}
 	line := 0
 	for _, p := range c.template.Errors {
 		// One slip often confuses the rest of its line.
-		at, _ := c.file.Position(p.At.Start)
+		at := c.file.LineAt(p.At.Start)
 		severity := severityOf(Code(p.Code))
 		// Of these files dbt parses only the blocks, and skims the rest.
 		if (c.role == dbt.MacroFile || c.role == dbt.DocsFile) && !slices.ContainsFunc(c.template.Macros, func(m *syntax.Macro) bool { return m.Touches(p.At.Start) }) {

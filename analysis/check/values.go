@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"dbtls/analysis/check/repair"
+	"dbtls/analysis/patch"
 	"dbtls/analysis/sql"
 	"dbtls/render/eval"
 	"dbtls/render/pymodules"
@@ -63,11 +64,11 @@ func (o *output) findValues() {
 		case strings.ReplaceAll(text, "None", "") == "":
 			o.addNone(s, token)
 		case functionText.MatchString(text), text[0] == '<' && slices.Contains(functions, s.From.Text()):
-			o.addValue(UncalledMacro, s, "a function itself, as it lacks the brackets of a call", func(p repair.Piece) []Fix {
+			o.addValue(UncalledMacro, s, "a function itself, as it lacks the brackets of a call", func(p repair.Piece) []patch.Fix {
 				return o.templates.Call(p.From)
 			})
 		case objectText.MatchString(text):
-			o.addValue(PythonValue, s, "a Python object", func(p repair.Piece) []Fix { return o.templates.Join(p.From, false, false) })
+			o.addValue(PythonValue, s, "a Python object", func(p repair.Piece) []patch.Fix { return o.templates.Join(p.From, false, false) })
 		case text[0] == '[' || text[0] == '{':
 			o.findContainer(s, text)
 		default:
@@ -76,7 +77,7 @@ func (o *output) findValues() {
 	}
 }
 
-func (o *output) addValue(code Code, s sourcemap.Segment, what string, propose func(repair.Piece) []Fix) {
+func (o *output) addValue(code Code, s sourcemap.Segment, what string, propose func(repair.Piece) []patch.Fix) {
 	o.garbled = append(o.garbled, s.Span)
 	p := o.piece(s.Span)
 	o.add(code, Error, []repair.Piece{p}, func(f *Finding) {
@@ -88,15 +89,15 @@ func (o *output) addValue(code Code, s sourcemap.Segment, what string, propose f
 func (o *output) addNone(s sourcemap.Segment, token sql.Token) {
 	// In a longer name it may be meant, unless it comes from a call that has nothing to return.
 	fixes := o.templates.Do(s.From)
-	if isName := token.Span() != s.Span || o.word(o.tokenIndex(s.Start)-1) == "as"; isName && (len(fixes) == 0 || !fixes[0].Preferred) {
+	if isName := token.Span() != s.Span || o.word(o.script.IndexAt(s.Start)-1) == "as"; isName && (len(fixes) == 0 || !fixes[0].Preferred) {
 		return
 	}
-	o.addValue(PythonValue, s, "Python's None", func(repair.Piece) []Fix {
+	o.addValue(PythonValue, s, "Python's None", func(repair.Piece) []patch.Fix {
 		if len(fixes) > 0 && fixes[0].Preferred {
 			return fixes
 		}
 		// Any other call may have been meant to give a value, unless it stands alone on its line.
-		line, _ := s.Printer.File.Position(s.Printer.Start)
+		line := s.Printer.File.LineAt(s.Printer.Start)
 		if strings.TrimSpace(s.Printer.File.At(s.Printer.File.Line(line)).Text()) != s.Printer.Text() {
 			return nil
 		}
@@ -106,7 +107,7 @@ func (o *output) addNone(s sourcemap.Segment, token sql.Token) {
 
 // findComparedNone finds a column that is compared with 'None' because the value is absent.
 func (o *output) findComparedNone(s sourcemap.Segment) {
-	if !slices.Contains([]string{"=", "!=", "<>", "<", "<=", ">", ">=", "between"}, o.word(o.tokenIndex(s.Start)-1)) ||
+	if !slices.Contains([]string{"=", "!=", "<>", "<", "<=", ">", ">=", "between"}, o.word(o.script.IndexAt(s.Start)-1)) ||
 		!slices.ContainsFunc(o.trace().Prints, func(p eval.Print) bool { return p.At == *s.Printer && p.Value == value.None }) {
 		return
 	}
@@ -117,13 +118,13 @@ func (o *output) findComparedNone(s sourcemap.Segment) {
 
 // findNoneAmong finds a None that a join or a format put among other SQL.
 func (o *output) findNoneAmong(s sourcemap.Segment) {
-	for _, token := range o.script.Tokens[o.tokenIndex(s.Start):] {
+	for _, token := range o.script.Tokens[o.script.IndexAt(s.Start):] {
 		if int(token.End) > s.End {
 			return
 		}
-		if token.Kind == sql.Word && o.script.TextOf(token) == "None" && o.word(o.tokenIndex(int(token.Start))-1) != "as" {
+		if token.Kind == sql.Word && o.script.TextOf(token) == "None" && o.word(o.script.IndexAt(int(token.Start))-1) != "as" {
 			s.Span = token.Span()
-			o.addValue(PythonValue, s, "Python's None", func(repair.Piece) []Fix { return nil })
+			o.addValue(PythonValue, s, "Python's None", func(repair.Piece) []patch.Fix { return nil })
 			return
 		}
 	}
@@ -134,7 +135,7 @@ func (o *output) findContainer(s sourcemap.Segment, text string) {
 	if !ok || value.Repr(v) != text {
 		return
 	}
-	index, dialect := o.tokenIndex(s.Start), o.script.Dialect.Name
+	index, dialect := o.script.IndexAt(s.Start), o.script.Dialect.Name
 	previous, isList := o.word(index-1), text[0] == '['
 	bracketed := previous == "(" && o.word(index-2) == "in"
 	switch {
@@ -144,7 +145,7 @@ func (o *output) findContainer(s sourcemap.Segment, text string) {
 			return
 		}
 	case isList && bracketed:
-		if o.word(o.tokenIndex(s.End)) != ")" || dialect == "clickhouse" {
+		if o.word(o.script.IndexAt(s.End)) != ")" || dialect == "clickhouse" {
 			return
 		}
 	case slices.Contains(literalSyntax[text[0]], dialect):
@@ -153,7 +154,7 @@ func (o *output) findContainer(s sourcemap.Segment, text string) {
 		return
 	}
 	what := "a Python " + v.Type()
-	o.addValue(PythonValue, s, what, func(p repair.Piece) []Fix {
+	o.addValue(PythonValue, s, what, func(p repair.Piece) []patch.Fix {
 		list, ok := v.(*value.List)
 		if !ok || len(list.Items) == 0 || previous == "." {
 			return nil
@@ -182,7 +183,7 @@ func (o *output) findApostrophe(s sourcemap.Segment) {
 	}
 	token, _ := o.script.TokenAt(s.Start)
 	end := int(token.End)
-	if token.Kind != sql.String || int(token.Start) >= s.Start || end >= s.End || !isWordByte(text[end]) || !isWordByte(text[end-2]) ||
+	if token.Kind != sql.String || int(token.Start) >= s.Start || end >= s.End || !sql.IsWordByte(text[end]) || !sql.IsWordByte(text[end-2]) ||
 		strings.Count(text[s.Start:s.End], "'") != 1 || o.text.At(int(token.Start)).Printer == s.Printer {
 		return
 	}

@@ -15,7 +15,7 @@ const narrowings = 8
 func align(theirs, ours string, offset int) int {
 	from, to := source.NewFile("", theirs), source.NewFile("", ours)
 	a, b := trimmedLines(from), trimmedLines(to)
-	number, _ := from.Position(offset)
+	number := from.LineAt(offset)
 	at, skipped := number-1, 0
 	for range narrowings {
 		for len(b) > 1 && at > 0 && a[0] == b[0] {

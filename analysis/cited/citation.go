@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"dbtls/analysis/sql"
 )
 
 // citation is what a number or an error message tells about a place.
@@ -165,15 +167,11 @@ func mentions(text, name string) (offsets []int) {
 	if err != nil {
 		return nil
 	}
-	joins := func(a, b byte) bool { return isWordByte(a) && isWordByte(b) }
+	joins := func(a, b byte) bool { return sql.IsWordByte(a) && sql.IsWordByte(b) }
 	for _, m := range pattern.FindAllStringIndex(text, -1) {
 		if (m[0] == 0 || !joins(text[m[0]-1], text[m[0]])) && (m[1] == len(text) || !joins(text[m[1]-1], text[m[1]])) {
 			offsets = append(offsets, m[0])
 		}
 	}
 	return offsets
-}
-
-func isWordByte(b byte) bool {
-	return b == '_' || b >= 0x80 || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))
 }

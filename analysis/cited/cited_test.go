@@ -24,11 +24,6 @@ func read(t testing.TB, name string) string {
 	return string(text)
 }
 
-// installed is the environment in which dbt's own macros are found.
-func installed(t *testing.T) string {
-	return "VIRTUAL_ENV=" + filepath.Dir(filepath.Dir(jinjatest.Python(t)))
-}
-
 // failed returns the project as a real `dbt build` on a warehouse left it.
 func failed(t testing.TB, warehouse string, environ ...string) *fixture.Fixture {
 	_, recorded, _ := strings.Cut(read(t, warehouse+".txtar"), "\n\n")
@@ -108,7 +103,7 @@ func TestRealFailuresLeadToTheirTemplateLines(t *testing.T) {
 				}
 				var environ []string
 				if macros == "installed" {
-					environ = append(environ, installed(t))
+					environ = append(environ, "VIRTUAL_ENV="+jinjatest.Environment(t))
 				} else {
 					// These fail in statements that dbt writes to no file, and that only its macros can tell.
 					wants["contracted"] += " ?"

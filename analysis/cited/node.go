@@ -12,6 +12,7 @@ import (
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/result"
+	"dbtls/render/snapshot"
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
 )
@@ -240,12 +241,7 @@ const copying = 2 * time.Second
 // editedSince reports whether one of the files has changed, in the editor or on disk, since dbt wrote to a path.
 func (m *node) editedSince(path string, grace time.Duration, files ...*source.File) bool {
 	return slices.ContainsFunc(files, func(f *source.File) bool {
-		if m.view.Reader.Snapshot().HasBuffer(f.Path) {
-			if saved, err := os.ReadFile(f.Path); err != nil || source.Decode(f.Path, saved).Text != f.Text {
-				return true
-			}
-		}
-		return isNewer(f.Path, path, grace)
+		return m.view.Reader.Snapshot().IsUnsaved(f) || isNewer(f.Path, path, grace)
 	})
 }
 
@@ -256,10 +252,7 @@ func isNewer(path, than string, grace time.Duration) bool {
 }
 
 func (m *node) relative(path string) string {
-	if rel, err := filepath.Rel(m.Project.Config.Root.Dir, path); err == nil {
-		path = rel
-	}
-	return filepath.ToSlash(path)
+	return snapshot.Relative(m.Project.Config.Root.Dir, path)
 }
 
 // sent returns the texts that the warehouse may have been counting in, the likeliest first.

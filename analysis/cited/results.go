@@ -147,7 +147,7 @@ func failure(v workspace.View, n *dbt.Node) []check.Finding {
 func (m *node) finding(file *source.File, message string, a *Answer) check.Finding {
 	f := check.Finding{Code: check.RunFailed, Severity: check.Error, At: m.Place(m.view.Reader), Message: "dbt's last run failed: " + summary(message)}
 	if a == nil {
-		line, _ := f.At.File.Position(f.At.Start)
+		line := f.At.File.LineAt(f.At.Start)
 		f.At.Span, f.Message = f.At.File.Line(line), f.Message+" (the error leads to no line)"
 		return f
 	}
@@ -185,5 +185,5 @@ var chatter = regexp.MustCompile(`(?m)^\s*(?:LINE \d+:.*|\^|compiled (?i:code|sq
 // summary is the warehouse's own words, on one line. dbt has taken secrets out of them.
 func summary(message string) string {
 	message = chatter.ReplaceAllString(heading.ReplaceAllString(message, ""), "")
-	return prose.OneLine(strings.Join(strings.Fields(message), " "), 500)
+	return prose.OneLine(message, 500)
 }

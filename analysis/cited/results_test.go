@@ -14,7 +14,7 @@ import (
 func findings(f *fixture.Fixture, name string) string {
 	var lines []string
 	for _, found := range cited.Findings(f.View(), f.Path(name)) {
-		line, _ := found.At.File.Position(found.At.Start)
+		line := found.At.File.LineAt(found.At.Start)
 		lines = append(lines, fmt.Sprintf("%d %s [%s] %s", line, found.Code, found.At.Text(), strings.TrimPrefix(found.Message, "dbt's last run failed: ")))
 	}
 	return strings.Join(lines, "\n")

@@ -99,8 +99,7 @@ func (s sending) parts(t *text, comment dbt.QueryComment, dialect string) []part
 
 // line returns the span of a line as the warehouse numbers it.
 func (p part) line(f *source.File, number int) (span source.Span, ok bool) {
-	first, _ := slices.BinarySearch(f.LineStarts(), p.Start+1)
-	last, _ := slices.BinarySearch(f.LineStarts(), p.End+1)
+	first, last := f.LineAt(p.Start), f.LineAt(p.End)
 	number += first - 1 - p.before
 	span = f.Line(number)
 	return source.Span{Start: max(span.Start, p.Start), End: min(span.End, p.End)}, first <= number && number <= last

@@ -9,6 +9,7 @@ import (
 	"dbtls/analysis/fixture"
 	"dbtls/analysis/workspace"
 	"dbtls/render/adapter/macros"
+	"dbtls/render/jinjatest"
 )
 
 func profile(warehouse string) string {
@@ -94,7 +95,7 @@ func TestThePlainWrapperCountsAsDbtsUsuallyDoes(t *testing.T) {
 		for _, kind := range []string{"view", "table", "incremental", "incremental later"} {
 			as, later := strings.CutSuffix(kind, " later")
 			archive := profile(warehouse) + "-- models/a.sql --\n{{ config(materialized='" + as + "') }}select " + long.String() + "1 as last\n"
-			ours, theirs := fixture.New(t, archive), fixture.New(t, archive, installed(t))
+			ours, theirs := fixture.New(t, archive), fixture.New(t, archive, "VIRTUAL_ENV="+jinjatest.Environment(t))
 			for _, f := range []*fixture.Fixture{ours, theirs} {
 				f.Workspace.SetSettings(workspace.Settings{Incremental: later})
 			}

@@ -67,7 +67,7 @@ func staleNotice(v workspace.View, d *workspace.Document) []check.Finding {
 		return nil
 	}
 	first := d.File.At(source.Span{End: len(d.File.Text)})
-	line, _ := d.File.Position(wholeText("", d.File.Text, nil).firstSign(first.Span))
+	line := d.File.LineAt(wholeText("", d.File.Text, nil).firstSign(first.Span))
 	return []check.Finding{{
 		Code: check.StaleFile, Severity: check.Warning, At: d.File.At(d.File.Line(line)),
 		Message: "this file is stale: it no longer matches " + m.relative(m.Path) + "; run dbt again, or open the preview",

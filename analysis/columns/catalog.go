@@ -73,12 +73,5 @@ func (t Table) editedSinceCatalog(r *snapshot.Reader) bool {
 	f := r.Read(t.Node.Path)
 	own, ownErr := os.Stat(t.Node.Path)
 	built, builtErr := os.Stat(catalog.Path)
-	if f == nil || ownErr != nil || builtErr != nil || own.ModTime().After(built.ModTime()) {
-		return true
-	}
-	if !r.Snapshot().HasBuffer(f.Path) {
-		return false
-	}
-	saved, err := os.ReadFile(f.Path)
-	return err != nil || source.NewFile(f.Path, string(saved)).Text != f.Text
+	return f == nil || ownErr != nil || builtErr != nil || own.ModTime().After(built.ModTime()) || r.Snapshot().IsUnsaved(f)
 }

@@ -3,7 +3,6 @@ package preview_test
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -31,11 +30,6 @@ func readJSON[T any](t *testing.T, path string) (v T) {
 	return v
 }
 
-// installed is the environment in which dbt's own macros are found.
-func installed(t *testing.T) string {
-	return "VIRTUAL_ENV=" + filepath.Dir(filepath.Dir(jinjatest.Python(t)))
-}
-
 // inexactRuns are the recorded statements that rest on chance, or on Python code of an adapter that we do not imitate.
 var inexactRuns = regexp.MustCompile(`^((fabric|sqlserver) (contracted|keys)|(bigquery|trino) keys|sqlserver empty)$`)
 
@@ -43,7 +37,7 @@ var inexactRuns = regexp.MustCompile(`^((fabric|sqlserver) (contracted|keys)|(bi
 var madeUp = regexp.MustCompile(`__dbt_tmp(_?\d+|_[0-9a-f_]{36})`)
 
 func TestTheRunFormIsWhatDbtWrites(t *testing.T) {
-	environment := installed(t)
+	environment := "VIRTUAL_ENV=" + jinjatest.Environment(t)
 	project, err := os.ReadFile("testdata/run/project.txtar")
 	if err != nil {
 		t.Fatal(err)
@@ -115,7 +109,7 @@ func (s *spy) Query(_ value.Thread, sql string) (value.Value, bool) {
 }
 
 func TestAMaterializationSendsNothingToTheWarehouse(t *testing.T) {
-	f := fixture.New(t, "-- models/a.sql --\n{{ config(materialized='incremental') }}select 1 as id\n", installed(t))
+	f := fixture.New(t, "-- models/a.sql --\n{{ config(materialized='incremental') }}select 1 as id\n", "VIRTUAL_ENV="+jinjatest.Environment(t))
 	var warehouse spy
 	v := f.View()
 	r := v.RenderWith(v.Subjects(f.Path("models/a.sql"))[0], dbt.Request{Run: true, Incremental: true, Warehouse: &warehouse})
@@ -133,7 +127,7 @@ func TestAProjectsOwnMaterializationIsRun(t *testing.T) {
 {{ config(materialized='snap') }}select 1
 -- models/b.sql --
 {{ config(materialized='table') }}select 2
-`, installed(t))
+`, "VIRTUAL_ENV="+jinjatest.Environment(t))
 	for name, want := range map[string]string{"a": "copy (select 1) to 'a.csv'", "b": "create table t as select 2"} {
 		if p := preview.Of(f.View(), f.Path("models/"+name+".sql"), 0, preview.Options{Form: preview.Run}); p.SQL.String != want || !p.Exact {
 			t.Errorf("%s gives %q, with the doubts %q", name, p.SQL.String, p.Doubts())

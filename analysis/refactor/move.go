@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"dbtls/analysis/check"
+	"dbtls/analysis/patch"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/pyyaml"
@@ -109,13 +109,13 @@ func movedFolder(v workspace.View, move Move) (*renaming, string) {
 // merge adds the edits of another change, which touches other names.
 func (c *Change) merge(other *Change) {
 	for _, fix := range other.Files {
-		i, ok := slices.BinarySearchFunc(c.Files, fix.File, func(f check.Fix, file *source.File) int { return strings.Compare(f.File.Path, file.Path) })
+		i, ok := slices.BinarySearchFunc(c.Files, fix.File, func(f patch.Fix, file *source.File) int { return strings.Compare(f.File.Path, file.Path) })
 		if !ok {
 			c.Files = slices.Insert(c.Files, i, fix)
 			continue
 		}
 		edits := append(c.Files[i].Edits, fix.Edits...)
-		slices.SortStableFunc(edits, func(a, b check.Edit) int { return a.Start - b.Start })
-		c.Files[i].Edits = slices.CompactFunc(edits, func(a, b check.Edit) bool { return a.Span == b.Span })
+		slices.SortStableFunc(edits, func(a, b patch.Edit) int { return a.Start - b.Start })
+		c.Files[i].Edits = slices.CompactFunc(edits, func(a, b patch.Edit) bool { return a.Span == b.Span })
 	}
 }

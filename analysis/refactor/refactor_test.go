@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"dbtls/analysis/check"
 	"dbtls/analysis/fixture"
+	"dbtls/analysis/patch"
 	"dbtls/analysis/refactor"
 	"dbtls/render/source"
 )
@@ -52,7 +52,7 @@ func tables(f *fixture.Fixture) (lines []string) {
 	return orNone(lines)
 }
 
-func changedLines(label string, fix check.Fix) (lines []string) {
+func changedLines(label string, fix patch.Fix) (lines []string) {
 	before := strings.Split(fix.File.Text, "\n")
 	for i, line := range strings.Split(fix.Apply(), "\n") {
 		if line != before[i] {

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"dbtls/analysis/check"
+	"dbtls/analysis/patch"
 	"dbtls/analysis/symbol"
 	"dbtls/analysis/usage"
 	"dbtls/analysis/workspace"
@@ -24,7 +24,7 @@ import (
 // Change is a set of edits, and of files that move after the edits are made.
 type Change struct {
 	// Files are sorted by path.
-	Files []check.Fix
+	Files []patch.Fix
 	Moves []Move
 }
 
@@ -259,14 +259,14 @@ func (r *renaming) change() *Change {
 	for f := range r.places {
 		change.Files = append(change.Files, r.fix(f))
 	}
-	slices.SortFunc(change.Files, func(a, b check.Fix) int { return strings.Compare(a.File.Path, b.File.Path) })
+	slices.SortFunc(change.Files, func(a, b patch.Fix) int { return strings.Compare(a.File.Path, b.File.Path) })
 	return change
 }
 
-func (r *renaming) fix(f *source.File) check.Fix {
-	fix := check.Fix{File: f}
+func (r *renaming) fix(f *source.File) patch.Fix {
+	fix := patch.Fix{File: f}
 	for _, span := range slices.SortedFunc(maps.Keys(r.places[f]), func(a, b source.Span) int { return a.Start - b.Start }) {
-		fix.Edits = append(fix.Edits, check.Edit{Span: span, Text: r.name})
+		fix.Edits = append(fix.Edits, patch.Edit{Span: span, Text: r.name})
 	}
 	return fix
 }

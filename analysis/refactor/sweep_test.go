@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"testing"
 
-	"dbtls/analysis/check"
 	"dbtls/analysis/highlight"
 	"dbtls/analysis/navigate"
 	"dbtls/analysis/outline"
+	"dbtls/analysis/patch"
 	"dbtls/analysis/refactor"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
@@ -119,7 +119,7 @@ func askAt(t *testing.T, v workspace.View, path string, offset int) {
 		fixes = append(fixes, change.Files...)
 	}
 	for _, fix := range fixes {
-		last := check.Edit{}
+		last := patch.Edit{}
 		for _, e := range fix.Edits {
 			inside(t, fix.File.At(e.Span), source.Span{Start: last.End, End: e.Start})
 			last = e

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"dbtls/analysis/check"
 	"dbtls/analysis/outline"
+	"dbtls/analysis/patch"
 	"dbtls/analysis/sql"
 	"dbtls/analysis/workspace"
 	"dbtls/render/adapter"
@@ -20,7 +20,7 @@ const maxTokens, maxTables, maxChoices = 500, 10, 10
 
 // TablesToRefs returns the ways to turn the table names that a selection touches into ref() or source().
 // A fix is Preferred if it is the only one that gives the very table.
-func TablesToRefs(v workspace.View, path string, selection source.Span) (fixes []check.Fix) {
+func TablesToRefs(v workspace.View, path string, selection source.Span) (fixes []patch.Fix) {
 	d := v.Document(path)
 	if d == nil || d.Template == nil || d.Role != dbt.NodeFile && d.Role != dbt.MacroFile {
 		return nil
@@ -75,7 +75,7 @@ func isRaw(d *workspace.Document, span source.Span) bool {
 
 // refFixes offers the tables that agree with the most parts of a name. It need not be all:
 // a name in a query is often that of production, while the target is for development.
-func refFixes(v workspace.View, d *workspace.Document, span source.Span, parts []string) (fixes []check.Fix) {
+func refFixes(v workspace.View, d *workspace.Document, span source.Span, parts []string) (fixes []patch.Fix) {
 	p, r := d.Project, v.Reader
 	var best []dbt.Target
 	most := 1
@@ -109,9 +109,9 @@ func refFixes(v workspace.View, d *workspace.Document, span source.Span, parts [
 		}
 	}
 	for _, t := range best[:min(len(best), maxChoices)] {
-		fixes = append(fixes, check.Fix{
+		fixes = append(fixes, patch.Fix{
 			Title: "Replace " + d.File.At(span).Text() + " with " + t.String(), File: d.File,
-			Edits: []check.Edit{{Span: span, Text: "{{ " + t.String() + " }}"}}, Preferred: len(best) == 1 && most == len(parts),
+			Edits: []patch.Edit{{Span: span, Text: "{{ " + t.String() + " }}"}}, Preferred: len(best) == 1 && most == len(parts),
 		})
 	}
 	return fixes

@@ -5,6 +5,7 @@ package sql
 import (
 	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
@@ -73,6 +74,11 @@ func (s *Script) IndexAt(offset int) int { return indexAt(s.Tokens, offset) }
 
 func indexAt(tokens []Token, offset int) int {
 	return sort.Search(len(tokens), func(i int) bool { return int(tokens[i].End) > offset })
+}
+
+// IsWordByte reports whether a byte can be a part of a keyword, a number or a name without quotes.
+func IsWordByte(c byte) bool {
+	return c == '_' || c >= utf8.RuneSelf || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
 // Unquote returns a name without the quotes that any dialect may put around it.

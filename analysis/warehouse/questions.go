@@ -8,7 +8,6 @@ import (
 	"dbtls/render/dbt"
 	"dbtls/render/eval"
 	"dbtls/render/result"
-	"dbtls/render/source"
 	"dbtls/render/syntax"
 )
 
@@ -100,14 +99,9 @@ func isUnder(g eval.Guess, place result.Note) bool {
 			return false
 		}
 	}
-	return at.File == g.At.File && !g.At.Covers(at.Span) && statementAround(g.At).Covers(at.Span)
-}
-
-func statementAround(at source.Location) source.Span {
-	for _, node := range slices.Backward(syntax.PathAt(dbt.Template(at.File), at.Start)) {
-		if _, ok := node.(syntax.Stmt); ok {
-			return node.Extent()
-		}
+	if at.File != g.At.File || g.At.Covers(at.Span) {
+		return false
 	}
-	return at.Span
+	s := syntax.Innermost[syntax.Stmt](syntax.PathAt(dbt.Template(g.At.File), g.At.Start))
+	return s != nil && s.Extent().Covers(at.Span)
 }

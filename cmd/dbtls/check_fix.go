@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"dbtls/analysis/check"
+	"dbtls/analysis/patch"
 	"dbtls/render/source"
 )
 
@@ -41,7 +42,7 @@ func (j *job) fix(findings []check.Finding, messages io.Writer) error {
 	return errors.Join(failures...)
 }
 
-func (j *job) nextFix(path string) (check.Finding, check.Fix, bool) {
+func (j *job) nextFix(path string) (check.Finding, patch.Fix, bool) {
 	for _, f := range check.File(j.View, path) {
 		if f.Severity == check.Hint {
 			continue
@@ -50,7 +51,7 @@ func (j *job) nextFix(path string) (check.Finding, check.Fix, bool) {
 			return f, fixes[0], true
 		}
 	}
-	return check.Finding{}, check.Fix{}, false
+	return check.Finding{}, patch.Fix{}, false
 }
 
 // replaceFile gives a file new text, so that a reader sees all of the old or all of the new.

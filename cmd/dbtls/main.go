@@ -44,7 +44,7 @@ func rootCommand() *cobra.Command {
 		whereCommand(),
 		doctorCommand(),
 		serveCommand(),
-		newVersionCommand(),
+		versionCommand(),
 	)
 	serveOn(root)
 	return root

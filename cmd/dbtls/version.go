@@ -11,7 +11,7 @@ import (
 // releaseVersion is set by the release command, through the linker.
 var releaseVersion = "devel"
 
-func newVersionCommand() *cobra.Command {
+func versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
 		Short: "Print the version, commit and platform of this build",

@@ -43,7 +43,7 @@ func newDraft(text string, e Encoding) *draft {
 func (d *draft) replace(s source.Span, text string) {
 	d.tail = append(d.tail, d.head[s.End:], text)
 	d.head = d.head[:s.Start]
-	d.firstChanged = uint32(lineOf(d.mapper.File, s.Start) - 1)
+	d.firstChanged = uint32(d.mapper.File.LineAt(s.Start) - 1)
 }
 
 func (d *draft) String() string {

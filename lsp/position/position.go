@@ -53,7 +53,7 @@ func (e Encoding) Kind() protocol.PositionEncodingKind { return kinds[e] }
 
 // Position returns the position of a byte offset.
 func (m Mapper) Position(offset int) protocol.Position {
-	line := lineOf(m.File, offset)
+	line := m.File.LineAt(offset)
 	span := m.File.Line(line)
 	wide := m.wideCharacters()
 	character := wide.unitsBefore(min(max(offset, span.Start), span.End)) - wide.unitsBefore(span.Start)
@@ -78,11 +78,6 @@ func (m Mapper) Range(s source.Span) protocol.Range {
 func (m Mapper) Span(r protocol.Range) source.Span {
 	start, end := m.Offset(r.Start), m.Offset(r.End)
 	return source.Span{Start: min(start, end), End: max(start, end)}
-}
-
-// lineOf counts from 1.
-func lineOf(f *source.File, offset int) int {
-	return max(sort.SearchInts(f.LineStarts(), offset+1), 1)
 }
 
 // margin is the number of units that the client counts before the first byte of a line.

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
 )
 
@@ -23,6 +24,12 @@ func Python(t testing.TB) string {
 		t.Skip(advice)
 	}
 	return python
+}
+
+// Environment returns the folder of the environment that Python is in, where dbt's own macros are found.
+func Environment(t testing.TB) string {
+	t.Helper()
+	return filepath.Dir(filepath.Dir(Python(t)))
 }
 
 // Run runs a Python script, which reads the input as JSON and prints JSON that is decoded into output.

@@ -25,3 +25,11 @@ func Below(dir, path string) (rest string, ok bool) {
 	}
 	return "", false
 }
+
+// Relative returns a path as seen from a folder, with forward slashes. One that cannot be reached from there stays whole.
+func Relative(dir, path string) string {
+	if rel, err := filepath.Rel(dir, path); err == nil {
+		path = rel
+	}
+	return filepath.ToSlash(path)
+}

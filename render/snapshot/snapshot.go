@@ -126,3 +126,12 @@ func (s *Snapshot) freeBit() uint {
 	}
 	return uint(len(s.buffers) % 64)
 }
+
+// IsUnsaved reports whether a file is an open buffer that differs from what the disk holds now.
+func (s *Snapshot) IsUnsaved(f *source.File) bool {
+	if !s.HasBuffer(f.Path) {
+		return false
+	}
+	saved := readFile(f.Path)
+	return saved == nil || saved.Err != nil || saved.Text != f.Text
+}

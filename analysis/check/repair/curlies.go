@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"dbtls/analysis/patch"
 	"dbtls/render/source"
 	"dbtls/render/syntax"
 )
@@ -28,7 +29,7 @@ func Nested(literal *syntax.String) (*syntax.Template, []*syntax.Output) {
 }
 
 // Unnest proposes to turn a string with {{ }} in it into the expression that was meant.
-func (ts Templates) Unnest(f *source.File, literal *syntax.String) []Fix {
+func (ts Templates) Unnest(f *source.File, literal *syntax.String) []patch.Fix {
 	inner, _ := Nested(literal)
 	if inner == nil {
 		return nil
@@ -51,7 +52,7 @@ func (ts Templates) Unnest(f *source.File, literal *syntax.String) []Fix {
 			text = "(" + text + ")"
 		}
 	}
-	return []Fix{fix("Unnest the curlies", f, Edit{literal.Span, text})}
+	return []patch.Fix{fix("Unnest the curlies", f, patch.Replace(literal.Span, text))}
 }
 
 func quote(text, mark, lineEnd string) string {
@@ -61,7 +62,7 @@ func quote(text, mark, lineEnd string) string {
 // NestedTag is a tag with curlies around expressions inside it, and the fix that takes them away.
 type NestedTag struct {
 	source.Span
-	Fix Fix
+	Fix patch.Fix
 }
 
 // maxNested bounds the tags that NestedTags looks for.
@@ -91,7 +92,7 @@ func NestedTags(t *syntax.Template) []NestedTag {
 
 // curliesWithin reads the tag that opens at an offset. It returns where it stopped and, if the tag is closed,
 // the edits that unwrap the curlies in it.
-func curliesWithin(f *source.File, start int) (end int, edits []Edit) {
+func curliesWithin(f *source.File, start int) (end int, edits []patch.Edit) {
 	text, inner := f.Text, -1
 	for at := start + 2; at+2 <= len(text); at++ {
 		switch pair := text[at : at+2]; {
@@ -110,7 +111,7 @@ func curliesWithin(f *source.File, start int) (end int, edits []Edit) {
 			if len(parsed.Errors) > 0 {
 				return at, nil
 			}
-			edits = append(edits, Edit{source.Span{Start: inner, End: at + 2}, operand(parsed.File, e)})
+			edits = append(edits, patch.Replace(source.Span{Start: inner, End: at + 2}, operand(parsed.File, e)))
 			inner, at = -1, at+1
 		case pair == "}}", pair == "%}":
 			return at + 2, edits

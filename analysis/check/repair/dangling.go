@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"dbtls/analysis/patch"
 	"dbtls/analysis/sql"
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
@@ -12,7 +13,7 @@ import (
 )
 
 // Dangling proposes repairs for a separator that lacks an item on one side.
-func (ts Templates) Dangling(piece, before, after Piece, shape sql.Shape) []Fix {
+func (ts Templates) Dangling(piece, before, after Piece, shape sql.Shape) []patch.Fix {
 	s, ok := ts.separator(piece)
 	if !ok {
 		return nil
@@ -34,7 +35,7 @@ func (ts Templates) Dangling(piece, before, after Piece, shape sql.Shape) []Fix 
 	if s.inline != nil {
 		return nil
 	}
-	return []Fix{fix("Remove the "+Name(s.text), s.file, remove(s.file, gone))}
+	return []patch.Fix{fix("Remove the "+Name(s.text), s.file, remove(s.file, gone))}
 }
 
 // separator is the template text that prints a separator and nothing else.
@@ -59,14 +60,14 @@ func (ts Templates) separator(p Piece) (*separator, bool) {
 	s := &separator{file: at.File, text: p.Text, own: at.Span, whole: at.Span, path: ts.Path(at)}
 	s.loops = loopsIn(s.path)
 	if !isData {
-		literal, tag := Innermost[*syntax.String](ts.Path(p.From)), Innermost[*syntax.Output](s.path)
+		literal, tag := syntax.Innermost[*syntax.String](ts.Path(p.From)), syntax.Innermost[*syntax.Output](s.path)
 		if literal == nil || tag == nil || !sameWords(literal.Value, p.Text) {
 			return nil, false
 		}
 		switch e := syntax.Unparen(tag.Value).(type) {
 		case *syntax.String:
 		case *syntax.Name:
-			if set := Innermost[*syntax.Set](ts.Path(p.From)); set == nil || set.Value != syntax.Expr(literal) || !mentions(set.Target, e.Name) {
+			if set := syntax.Innermost[*syntax.Set](ts.Path(p.From)); set == nil || set.Value != syntax.Expr(literal) || !mentions(set.Target, e.Name) {
 				return nil, false
 			}
 		case *syntax.Cond:
@@ -83,7 +84,7 @@ func (ts Templates) separator(p Piece) (*separator, bool) {
 			return nil, false
 		}
 	}
-	cond := Innermost[*syntax.If](s.path)
+	cond := syntax.Innermost[*syntax.If](s.path)
 	if cond == nil || s.guard != nil || s.inline != nil {
 		return s, true
 	}
@@ -118,35 +119,35 @@ func (s *separator) silent(side printer, printed Piece) bool {
 func (s *separator) skips(side printer) bool { return len(s.loops) > 0 && s.loops[0].Covers(side.Span) }
 
 // under prints the separator only when a condition holds, in place of its guard.
-func (s *separator) under(condition string) []Edit {
+func (s *separator) under(condition string) []patch.Edit {
 	switch {
 	case s.guard != nil:
-		return []Edit{{s.guard.Extent(), condition}}
+		return []patch.Edit{patch.Replace(s.guard.Extent(), condition)}
 	case s.inline != nil:
-		return []Edit{insert(s.inline.Extent().Start, "("), insert(s.inline.Extent().End, " if "+condition+" else '')")}
+		return []patch.Edit{patch.Insert(s.inline.Extent().Start, "("), patch.Insert(s.inline.Extent().End, " if "+condition+" else '')")}
 	}
-	return []Edit{insert(s.own.Start, "{% if "+condition+" %}"), insert(s.own.End, "{% endif %}")}
+	return []patch.Edit{patch.Insert(s.own.Start, "{% if "+condition+" %}"), patch.Insert(s.own.End, "{% endif %}")}
 }
 
 // tieTo prints the separator only when the block beside it prints.
-func (s *separator) tieTo(block printer, shape sql.Shape) []Fix {
+func (s *separator) tieTo(block printer, shape sql.Shape) []patch.Fix {
 	when := condition(s.file, block.Stmt)
 	if when == "" || s.guard != nil {
 		return nil
 	}
 	title := fmt.Sprintf("Print the %s only with the block beside it", Name(s.text))
 	if len(s.loops) > 0 && !s.skips(block) {
-		return []Fix{fix(title, s.file, s.under(edge("loop", shape == sql.Leading)+" or ("+when+")")...)}
+		return []patch.Fix{fix(title, s.file, s.under(edge("loop", shape == sql.Leading)+" or ("+when+")")...)}
 	}
-	var fixes []Fix
-	if branch := plainIf(block.Stmt); branch != nil && shape != sql.Leading && s.inline == nil && Innermost[*syntax.Branch](s.path) == nil {
+	var fixes []patch.Fix
+	if branch := plainIf(block.Stmt); branch != nil && shape != sql.Leading && s.inline == nil && syntax.Innermost[*syntax.Branch](s.path) == nil {
 		if first := printers(s.file, branch.Body, branch.Span); len(first) > 0 {
 			moved, gap := s.file.At(s.own).Text(), " "
 			if s.text != "," {
 				gap = gapBefore(s.file, first[0].Start)
 			}
 			fixes = append(fixes, fix(fmt.Sprintf("Move the %s into the `if`", Name(s.text)), s.file,
-				remove(s.file, s.own), insert(first[0].Start, moved+gap)))
+				remove(s.file, s.own), patch.Insert(first[0].Start, moved+gap)))
 		}
 	}
 	return append(fixes, fix(title, s.file, s.under(when)...))
@@ -160,7 +161,7 @@ func edge(loop string, leads bool) string {
 	return "not " + loop + ".last"
 }
 
-func (s *separator) guardInLoop(shape sql.Shape) []Fix {
+func (s *separator) guardInLoop(shape sql.Shape) []patch.Fix {
 	loop := s.loops[0]
 	inBody := func(side printer) bool { return side.Stmt != nil && loop.Covers(side.Span) }
 	leads := shape == sql.Leading
@@ -171,17 +172,17 @@ func (s *separator) guardInLoop(shape sql.Shape) []Fix {
 		return nil
 	}
 	when := edge("loop", leads)
-	var guard []Edit
+	var guard []patch.Edit
 	if s.guard == nil || !sameWords(s.file.At(s.guard.Extent()).Text(), when) {
 		guard = s.under(when)
 	}
-	var fixes []Fix
+	var fixes []patch.Fix
 	if guard != nil {
 		fixes = append(fixes, fix(fmt.Sprintf("Guard the %s with `%s`", Name(s.text), when), s.file, guard...))
 	}
 	if moved := s.filterInHeader(loop); moved != nil {
 		// With a skipping `if`, a guard alone works only until another item is the one skipped.
-		return append([]Fix{fix("Move the `if` into the loop's header", s.file, append(moved, guard...)...)}, fixes...)
+		return append([]patch.Fix{fix("Move the `if` into the loop's header", s.file, append(moved, guard...)...)}, fixes...)
 	}
 	if len(s.loops) > 1 && !mentions(s.loops[1], "outer_loop") {
 		both := fmt.Sprintf("%s or %s", when, edge("outer_loop", leads))
@@ -190,13 +191,13 @@ func (s *separator) guardInLoop(shape sql.Shape) []Fix {
 			keep = "{%- set outer_loop = loop %}"
 		}
 		fixes = append(fixes, fix(fmt.Sprintf("Guard the %s with both loops", Name(s.text)), s.file,
-			append(s.under(both), insert(loop.Start, keep+gapBefore(s.file, loop.Start)))...))
+			append(s.under(both), patch.Insert(loop.Start, keep+gapBefore(s.file, loop.Start)))...))
 	}
 	return fixes
 }
 
 // filterInHeader moves an `if` that skips items into the loop's header, where `loop` counts only the rest.
-func (s *separator) filterInHeader(loop *syntax.For) []Edit {
+func (s *separator) filterInHeader(loop *syntax.For) []patch.Edit {
 	var rest []syntax.Stmt
 	for _, stmt := range loop.Body {
 		span := stmt.Extent()
@@ -216,19 +217,19 @@ func (s *separator) filterInHeader(loop *syntax.For) []Edit {
 	}
 	cond := rest[0].(*syntax.If)
 	keep := s.file.At(branch.Cond.Extent()).Text()
-	var edits []Edit
+	var edits []patch.Edit
 	switch acting := slices.DeleteFunc(slices.Clone(branch.Body), func(stmt syntax.Stmt) bool { return !acts(stmt) }); {
-	case len(acting) == 1 && Innermost[*syntax.Continue]([]syntax.Node{acting[0]}) != nil && !prints(s.file, cond):
-		keep, edits = "not "+operand(s.file, branch.Cond), []Edit{remove(s.file, cond.Span)}
+	case len(acting) == 1 && syntax.Innermost[*syntax.Continue]([]syntax.Node{acting[0]}) != nil && !prints(s.file, cond):
+		keep, edits = "not "+operand(s.file, branch.Cond), []patch.Edit{remove(s.file, cond.Span)}
 	case len(rest) == 1:
-		edits = []Edit{remove(s.file, branch.Tag.Span), remove(s.file, cond.Close.Span)}
+		edits = []patch.Edit{remove(s.file, branch.Tag.Span), remove(s.file, cond.Close.Span)}
 	default:
 		return nil
 	}
 	if loop.Cond == nil {
-		return append(edits, insert(loop.Iter.Extent().End, " if "+keep))
+		return append(edits, patch.Insert(loop.Iter.Extent().End, " if "+keep))
 	}
-	return append(edits, Edit{loop.Cond.Extent(), operand(s.file, loop.Cond) + " and (" + keep + ")"})
+	return append(edits, patch.Replace(loop.Cond.Extent(), operand(s.file, loop.Cond) + " and (" + keep + ")"))
 }
 
 // changesState reports whether an iteration can change what a later one's condition sees.
@@ -275,8 +276,8 @@ func (ts Templates) Silent(piece, before, after Piece, shape sql.Shape) source.L
 			return source.Location{}
 		}
 		s = &separator{file: frame.At.File, path: ts.Path(frame.At)}
-		if s.whole = frame.At.Span; Innermost[*syntax.Output](s.path) != nil {
-			s.whole = Innermost[*syntax.Output](s.path).Span
+		if s.whole = frame.At.Span; syntax.Innermost[*syntax.Output](s.path) != nil {
+			s.whole = syntax.Innermost[*syntax.Output](s.path).Span
 		} else if s.file == nil {
 			return source.Location{}
 		}

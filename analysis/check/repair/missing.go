@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"dbtls/analysis/patch"
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
 	"dbtls/render/syntax"
@@ -22,11 +23,11 @@ func Between(before, after Piece) *sourcemap.Frame {
 }
 
 // Missing proposes where to put the separator that two items lack.
-func (ts Templates) Missing(word string, before, after Piece) []Fix {
+func (ts Templates) Missing(word string, before, after Piece) []patch.Fix {
 	title := "Add the missing " + Name(word)
 	word = caseOf(word, after.Text)
 	if iteration := Between(before, after); iteration != nil {
-		f, loop := iteration.At.File, Innermost[*syntax.For](ts.Path(iteration.At))
+		f, loop := iteration.At.File, syntax.Innermost[*syntax.For](ts.Path(iteration.At))
 		if loop == nil {
 			return nil
 		}
@@ -46,23 +47,23 @@ func (ts Templates) Missing(word string, before, after Piece) []Fix {
 			if moved == nil {
 				return nil
 			}
-			return []Fix{fix(title, f, append([]Edit{insert(inner[len(inner)-1].End, guarded)}, moved...)...)}
+			return []patch.Fix{fix(title, f, append([]patch.Edit{patch.Insert(inner[len(inner)-1].End, guarded)}, moved...)...)}
 		}
-		return []Fix{fix(title, f, insert(last.End, guarded))}
+		return []patch.Fix{fix(title, f, patch.Insert(last.End, guarded))}
 	}
 
 	// Outside a loop it goes beside either item, as seen from the macro or file that holds both.
-	var fixes []Fix
+	var fixes []patch.Fix
 	left, right := ts.outermost(before, after), ts.outermost(after, before)
 	if left.File != nil && word == "," {
-		fixes = append(fixes, fix(title, left.File, insert(left.End, word)))
+		fixes = append(fixes, fix(title, left.File, patch.Insert(left.End, word)))
 	}
 	if right.File != nil {
 		gap := " "
 		if word != "," {
 			gap = gapBefore(right.File, right.Start)
 		}
-		fixes = append(fixes, fix(title, right.File, insert(right.Start, word+gap)))
+		fixes = append(fixes, fix(title, right.File, patch.Insert(right.Start, word+gap)))
 	}
 	if left.File == nil {
 		return fixes
@@ -70,7 +71,7 @@ func (ts Templates) Missing(word string, before, after Piece) []Fix {
 	next := neighbour(left.File, ts.Path(left), left.Span, true)
 	if plainIf(next.Stmt) != nil && !after.Within(left.File.At(next.Span)) {
 		fixes = append(fixes, fix(fmt.Sprintf("Print the %s in an `else` too", Name(word)), left.File,
-			insert(next.Stmt.(*syntax.If).Close.Start, "{% else %}"+spaced(word))))
+			patch.Insert(next.Stmt.(*syntax.If).Close.Start, "{% else %}"+spaced(word))))
 	}
 	return fixes
 }
@@ -87,9 +88,9 @@ func (ts Templates) outermost(p, other Piece) source.Location {
 	at, _ := ts.written(p)
 	for f := p.Frame; f != nil && !other.Frame.Within(f); f = f.Parent {
 		path := ts.Path(f.At)
-		if loop := Innermost[*syntax.For](path); f.Kind == sourcemap.Iteration && loop != nil {
+		if loop := syntax.Innermost[*syntax.For](path); f.Kind == sourcemap.Iteration && loop != nil {
 			at = f.At.File.At(loop.Span)
-		} else if tag := Innermost[*syntax.Output](path); tag != nil {
+		} else if tag := syntax.Innermost[*syntax.Output](path); tag != nil {
 			at = f.At.File.At(tag.Span)
 		} else {
 			return source.Location{}
@@ -99,7 +100,7 @@ func (ts Templates) outermost(p, other Piece) source.Location {
 }
 
 // SecondWhere proposes to join a second WHERE to the first.
-func (ts Templates) SecondWhere(second, first Piece) []Fix {
+func (ts Templates) SecondWhere(second, first Piece) []patch.Fix {
 	at, isData := ts.written(second)
 	if !isData {
 		return nil
@@ -107,43 +108,43 @@ func (ts Templates) SecondWhere(second, first Piece) []Fix {
 	if first.From == second.From {
 		return ts.whereThenAnd(at, "and")
 	}
-	return []Fix{fix("Change the second WHERE to AND", at.File, Edit{at.Span, caseOf("and", second.Text)})}
+	return []patch.Fix{fix("Change the second WHERE to AND", at.File, patch.Replace(at.Span, caseOf("and", second.Text)))}
 }
 
-func (ts Templates) whereThenAnd(at source.Location, joiner string) []Fix {
+func (ts Templates) whereThenAnd(at source.Location, joiner string) []patch.Fix {
 	if len(loopsIn(ts.Path(at))) == 0 {
 		return nil
 	}
 	text := fmt.Sprintf("{{ '%s' if loop.first else '%s' }}", caseOf("where", at.Text()), caseOf(joiner, at.Text()))
-	return []Fix{fix("Print WHERE first, then "+Name(joiner), at.File, Edit{at.Span, text})}
+	return []patch.Fix{fix("Print WHERE first, then "+Name(joiner), at.File, patch.Replace(at.Span, text))}
 }
 
 // MissingWhere proposes repairs for an AND or OR that no WHERE comes before.
-func (ts Templates) MissingWhere(joiner Piece) []Fix {
+func (ts Templates) MissingWhere(joiner Piece) []patch.Fix {
 	at, isData := ts.written(joiner)
 	if !isData {
 		return nil
 	}
 	f, path, word := at.File, ts.Path(at), strings.ToLower(joiner.Text)
 	always := caseOf("where 1 = 1", joiner.Text)
-	var fixes []Fix
+	var fixes []patch.Fix
 	// The WHERE is in one of the blocks before, which printed nothing this time.
 	first := neighbour(f, path, at.Span, false)
 	for branch := plainIf(first.Stmt); branch != nil && word == "and"; branch = plainIf(first.Stmt) {
 		start := printers(f, branch.Body, branch.Span)[0].Start
 		if where := f.Text[start:min(start+len("where "), len(f.Text))]; sameWords(where, "where") {
-			return []Fix{fix("Open the conditions with `where 1 = 1`", f, insert(first.Start, always+gapBefore(f, first.Start)),
-				Edit{source.Span{Start: start, End: start + len("where")}, caseOf("and", where)})}
+			return []patch.Fix{fix("Open the conditions with `where 1 = 1`", f, patch.Insert(first.Start, always+gapBefore(f, first.Start)),
+				patch.Replace(source.Span{Start: start, End: start + len("where")}, caseOf("and", where)))}
 		}
 		first = neighbour(f, ts.Path(f.At(first.Span)), first.Span, false)
 	}
 	if len(loopsIn(path)) > 0 {
 		fixes = ts.whereThenAnd(at, word)
 	} else {
-		fixes = []Fix{fix("Change the "+Name(word)+" to WHERE", f, Edit{at.Span, caseOf("where", joiner.Text)})}
+		fixes = []patch.Fix{fix("Change the "+Name(word)+" to WHERE", f, patch.Replace(at.Span, caseOf("where", joiner.Text)))}
 	}
 	if first.Stmt != nil && word == "and" {
-		fixes = append(fixes, fix("Open the conditions with `where 1 = 1`", f, insert(first.End, " "+always)))
+		fixes = append(fixes, fix("Open the conditions with `where 1 = 1`", f, patch.Insert(first.End, " "+always)))
 	}
 	return fixes
 }

@@ -8,50 +8,11 @@ import (
 	"sort"
 	"strings"
 
+	"dbtls/analysis/patch"
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
 	"dbtls/render/syntax"
 )
-
-// Fix is a change to one template.
-type Fix struct {
-	Title string
-	// File is the version that the edits apply to. It is a macro's file if the fault is there.
-	File *source.File
-	// Edits are sorted and do not overlap.
-	Edits []Edit
-	// Preferred tells that the fix needs no judgement, so that it may be applied unasked.
-	Preferred bool
-}
-
-// Edit replaces a span with a text.
-type Edit struct {
-	source.Span
-	Text string
-}
-
-// Sound reports whether the edits keep clear of each other.
-func (f Fix) Sound() bool {
-	for i := 1; i < len(f.Edits); i++ {
-		if f.Edits[i].Start < f.Edits[i-1].End {
-			return false
-		}
-	}
-	return true
-}
-
-// Apply returns the file's text with the edits made.
-func (f Fix) Apply() string {
-	var b strings.Builder
-	at := 0
-	for _, e := range f.Edits {
-		b.WriteString(f.File.Text[at:e.Start])
-		b.WriteString(e.Text)
-		at = e.End
-	}
-	b.WriteString(f.File.Text[at:])
-	return b.String()
-}
 
 // Piece is a token of the output, with the template text that made it.
 type Piece struct {
@@ -95,19 +56,9 @@ func childAt(parent syntax.Node, span source.Span) (found syntax.Node) {
 	return found
 }
 
-// Innermost returns the last node of a path that has the type, or the type's zero value.
-func Innermost[T syntax.Node](path []syntax.Node) (found T) {
-	for _, n := range path {
-		if t, ok := n.(T); ok {
-			found = t
-		}
-	}
-	return found
-}
-
 // Within reports whether the piece was made by the template text at a location, or by what that calls.
 func (p Piece) Within(at source.Location) bool {
-	return slices.ContainsFunc(p.Sites(), func(l source.Location) bool { return l.File == at.File && at.Covers(l.Span) })
+	return slices.ContainsFunc(p.Sites(), at.Holds)
 }
 
 // Sites returns the places that had a part in printing the piece, the innermost first.
@@ -124,7 +75,7 @@ func (p Piece) Sites() []source.Location {
 
 // written returns the piece's text if it is template data, and otherwise the tag that printed it.
 func (ts Templates) written(p Piece) (at source.Location, isData bool) {
-	if Innermost[*syntax.Data](ts.Path(p.From)) != nil {
+	if syntax.Innermost[*syntax.Data](ts.Path(p.From)) != nil {
 		return p.From, true
 	}
 	if p.Printer != nil {
@@ -133,23 +84,21 @@ func (ts Templates) written(p Piece) (at source.Location, isData bool) {
 	return source.Location{}, false
 }
 
-func fix(title string, file *source.File, edits ...Edit) Fix {
+func fix(title string, file *source.File, edits ...patch.Edit) patch.Fix {
 	edits = slices.Clone(edits)
-	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
-	return Fix{Title: title, File: file, Edits: edits, Preferred: true}
+	slices.SortStableFunc(edits, func(a, b patch.Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	return patch.Fix{Title: title, File: file, Edits: edits, Preferred: true}
 }
 
-func insert(offset int, text string) Edit { return Edit{source.Span{Start: offset, End: offset}, text} }
-
 // remove deletes a span, and its line too if nothing else is on it.
-func remove(f *source.File, s source.Span) Edit {
+func remove(f *source.File, s source.Span) patch.Edit {
 	start := len(strings.TrimRight(f.Text[:s.Start], " \t"))
 	rest := strings.TrimLeft(f.Text[s.End:], " \t")
 	next, endsLine := strings.CutPrefix(strings.TrimPrefix(rest, "\r"), "\n")
 	if endsLine && (start == 0 || f.Text[start-1] == '\n') {
-		return Edit{Span: source.Span{Start: start, End: len(f.Text) - len(next)}}
+		return patch.Edit{Span: source.Span{Start: start, End: len(f.Text) - len(next)}}
 	}
-	return Edit{Span: s}
+	return patch.Edit{Span: s}
 }
 
 // lineEnd is the line end that the file uses.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"dbtls/analysis/patch"
 	"dbtls/analysis/sql"
 	"dbtls/render/source"
 	"dbtls/render/syntax"
@@ -13,7 +14,7 @@ const blank = " \t\r\n"
 
 // Untrim proposes to keep the white space between two pieces that were run together.
 // After a comment, only a line end will do.
-func (ts Templates) Untrim(left, right Piece, needsLine bool) []Fix {
+func (ts Templates) Untrim(left, right Piece, needsLine bool) []patch.Fix {
 	var minuses []source.Location
 	note := func(f *source.File, minus int, gap string) {
 		if at := f.At(source.Span{Start: minus, End: minus + 1}); gap != "" && (!needsLine || strings.Contains(gap, "\n")) && !slices.Contains(minuses, at) {
@@ -48,46 +49,46 @@ func (ts Templates) Untrim(left, right Piece, needsLine bool) []Fix {
 	gap(outerL.File, outerL.End)
 	gap(outerR.File, outerR.Start)
 
-	var fixes []Fix
+	var fixes []patch.Fix
 	for _, g := range gaps {
-		var edits []Edit
+		var edits []patch.Edit
 		for _, minus := range g {
-			edits = append(edits, Edit{Span: minus.Span})
+			edits = append(edits, patch.Edit{Span: minus.Span})
 		}
 		fixes = append(fixes, fix("Drop the `-` that trims the white space", g[0].File, edits...))
 	}
 	if needsLine {
 		if outerR.File != nil {
-			fixes = append(fixes, fix("Start a new line after the comment", outerR.File, insert(outerR.Start, lineEnd(outerR.File))))
+			fixes = append(fixes, fix("Start a new line after the comment", outerR.File, patch.Insert(outerR.Start, lineEnd(outerR.File))))
 		}
 		return fixes
 	}
 	// A separator in a string, as in join('and'), gets a space on both sides.
 	for _, p := range []Piece{right, left} {
-		if s := Innermost[*syntax.String](ts.Path(p.From)); s != nil && sameWords(s.Value, p.Text) && sql.IsKeyword(p.Text) {
-			fixes = append(fixes, fix("Put spaces around the keyword", p.From.File, Edit{s.Inner, " " + strings.TrimSpace(s.Value) + " "}))
+		if s := syntax.Innermost[*syntax.String](ts.Path(p.From)); s != nil && sameWords(s.Value, p.Text) && sql.IsKeyword(p.Text) {
+			fixes = append(fixes, fix("Put spaces around the keyword", p.From.File, patch.Replace(s.Inner, " " + strings.TrimSpace(s.Value) + " ")))
 		}
 	}
 	if r.File != nil {
-		fixes = append(fixes, fix("Add a space", r.File, insert(r.Start, " ")))
+		fixes = append(fixes, fix("Add a space", r.File, patch.Insert(r.Start, " ")))
 	}
 	return fixes
 }
 
 // CommentOut proposes to turn the SQL comment that holds a tag into a Jinja comment.
-func CommentOut(line source.Location) []Fix {
+func CommentOut(line source.Location) []patch.Fix {
 	if text := line.Text(); strings.Contains(text, "#}") || strings.Contains(text, "{%") {
 		return nil
 	}
-	return []Fix{fix("Make it a Jinja comment", line.File, insert(line.Start, "{# "), insert(line.End, " #}"))}
+	return []patch.Fix{fix("Make it a Jinja comment", line.File, patch.Insert(line.Start, "{# "), patch.Insert(line.End, " #}"))}
 }
 
 // mutators are the methods that change a list or dict and return None.
 var mutators = []string{"append", "extend", "insert", "update", "remove", "sort", "reverse", "clear", "add", "discard", "setdefault", "pop"}
 
 // Do proposes to run a call without printing its result.
-func (ts Templates) Do(printed source.Location) []Fix {
-	tag := Innermost[*syntax.Output](ts.Path(printed))
+func (ts Templates) Do(printed source.Location) []patch.Fix {
+	tag := syntax.Innermost[*syntax.Output](ts.Path(printed))
 	if tag == nil {
 		return nil
 	}
@@ -103,16 +104,16 @@ func (ts Templates) Do(printed source.Location) []Fix {
 		return ""
 	}
 	made := fix("Change `{{ }}` to `{% do %}`", f,
-		Edit{source.Span{Start: tag.Start, End: call.Start}, "{%" + sign(tag.TrimLeft) + " do "},
-		Edit{source.Span{Start: call.End, End: tag.End}, " " + sign(tag.TrimRight) + "%}"})
+		patch.Replace(source.Span{Start: tag.Start, End: call.Start}, "{%" + sign(tag.TrimLeft) + " do "),
+		patch.Replace(source.Span{Start: call.End, End: tag.End}, " " + sign(tag.TrimRight) + "%}"))
 	method, ok := call.Fn.(*syntax.Attr)
 	made.Preferred = ok && slices.Contains(mutators, method.Name)
-	return []Fix{made}
+	return []patch.Fix{made}
 }
 
 // Join proposes to print a list's items in place of the list. Quoted items are SQL strings.
-func (ts Templates) Join(printed source.Location, quoted, bracketed bool) []Fix {
-	tag := Innermost[*syntax.Output](ts.Path(printed))
+func (ts Templates) Join(printed source.Location, quoted, bracketed bool) []patch.Fix {
+	tag := syntax.Innermost[*syntax.Output](ts.Path(printed))
 	if tag == nil {
 		return nil
 	}
@@ -123,23 +124,23 @@ func (ts Templates) Join(printed source.Location, quoted, bracketed bool) []Fix 
 	if bracketed {
 		start, end = "("+start, end+")"
 	}
-	return []Fix{fix("Join the items with commas", printed.File,
-		insert(tag.Start, start), Edit{tag.Value.Extent(), operand(printed.File, tag.Value) + joined}, insert(tag.End, end))}
+	return []patch.Fix{fix("Join the items with commas", printed.File,
+		patch.Insert(tag.Start, start), patch.Replace(tag.Value.Extent(), operand(printed.File, tag.Value) + joined), patch.Insert(tag.End, end))}
 }
 
 // Escape proposes to double the quotes in what a tag prints.
-func (ts Templates) Escape(printed source.Location) []Fix {
-	tag := Innermost[*syntax.Output](ts.Path(printed))
+func (ts Templates) Escape(printed source.Location) []patch.Fix {
+	tag := syntax.Innermost[*syntax.Output](ts.Path(printed))
 	if tag == nil {
 		return nil
 	}
-	made := fix("Double the quotes in the value", printed.File, Edit{tag.Value.Extent(), operand(printed.File, tag.Value) + ` | replace("'", "''")`})
+	made := fix("Double the quotes in the value", printed.File, patch.Replace(tag.Value.Extent(), operand(printed.File, tag.Value) + ` | replace("'", "''")`))
 	made.Preferred = false // Some warehouses want a backslash.
-	return []Fix{made}
+	return []patch.Fix{made}
 }
 
 // Call proposes to call what an expression names.
-func (ts Templates) Call(name source.Location) []Fix {
+func (ts Templates) Call(name source.Location) []patch.Fix {
 	path := ts.Path(name)
 	if len(path) == 0 {
 		return nil
@@ -151,18 +152,18 @@ func (ts Templates) Call(name source.Location) []Fix {
 	default:
 		return nil
 	}
-	return []Fix{fix("Add the brackets of a call", name.File, insert(name.End, "()"))}
+	return []patch.Fix{fix("Add the brackets of a call", name.File, patch.Insert(name.End, "()"))}
 }
 
 // Rename proposes another name.
-func Rename(at source.Location, name string, sure bool) Fix {
-	made := fix("Change to '"+name+"'", at.File, Edit{at.Span, name})
+func Rename(at source.Location, name string, sure bool) patch.Fix {
+	made := fix("Change to '"+name+"'", at.File, patch.Replace(at.Span, name))
 	made.Preferred = sure
 	return made
 }
 
 // DependsOn proposes to declare a dependency at an offset that dbt's first pass reaches.
-func DependsOn(f *source.File, offset int, call string) []Fix {
+func DependsOn(f *source.File, offset int, call string) []patch.Fix {
 	comment := "-- depends_on: {{ " + call + " }}"
 	text := comment + lineEnd(f)
 	if rest := strings.TrimLeft(f.Text[offset:], blank); strings.HasPrefix(rest, "{%-") || strings.HasPrefix(rest, "{{-") || strings.HasPrefix(rest, "{#-") {
@@ -175,5 +176,5 @@ func DependsOn(f *source.File, offset int, call string) []Fix {
 			text = lineEnd(f) + comment
 		}
 	}
-	return []Fix{fix("Add `"+comment+"`", f, insert(offset, text))}
+	return []patch.Fix{fix("Add `"+comment+"`", f, patch.Insert(offset, text))}
 }

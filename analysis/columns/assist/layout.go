@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"dbtls/analysis/check/repair"
+	"dbtls/analysis/patch"
 	"dbtls/render/pyyaml"
 	"dbtls/render/source"
 	"dbtls/render/value"
@@ -95,20 +95,16 @@ func (w *writer) lineAfter(n *pyyaml.Node, indent string) int {
 	}
 }
 
-func insert(offset int, text string) repair.Edit {
-	return repair.Edit{Span: source.Span{Start: offset, End: offset}, Text: text}
-}
-
 // insertItems adds items after those of a list that is not empty. The items under nil go first.
-func (w *writer) insertItems(list *pyyaml.Node, after map[*pyyaml.Node][]mapping) (edits []repair.Edit) {
+func (w *writer) insertItems(list *pyyaml.Node, after map[*pyyaml.Node][]mapping) (edits []patch.Edit) {
 	first := list.Items[0]
 	if w.isFlow(list) {
 		if items := after[nil]; items != nil {
-			edits = append(edits, insert(first.Span.Start, flow(items)+", "))
+			edits = append(edits, patch.Insert(first.Span.Start, flow(items)+", "))
 		}
 		for _, item := range list.Items {
 			if items := after[item]; items != nil {
-				edits = append(edits, insert(item.Span.End, ", "+flow(items)))
+				edits = append(edits, patch.Insert(item.Span.End, ", "+flow(items)))
 			}
 		}
 		return edits
@@ -117,18 +113,18 @@ func (w *writer) insertItems(list *pyyaml.Node, after map[*pyyaml.Node][]mapping
 	if items := after[nil]; items != nil {
 		// The comments above the first item stay with it.
 		line := w.file.LineAt(w.entry.Key("columns").Span.Start)
-		edits = append(edits, insert(w.file.Line(line).End, w.block(items, indent)))
+		edits = append(edits, patch.Insert(w.file.Line(line).End, w.block(items, indent)))
 	}
 	for _, item := range list.Items {
 		if items := after[item]; items != nil {
-			edits = append(edits, insert(w.lineAfter(item, indent), w.block(items, indent)))
+			edits = append(edits, patch.Insert(w.lineAfter(item, indent), w.block(items, indent)))
 		}
 	}
 	return edits
 }
 
 // setList gives a mapping a list under a key that it lacks, or that has no items. A nil mapping is an empty file.
-func (w *writer) setList(owner *pyyaml.Node, key string, items []mapping) []repair.Edit {
+func (w *writer) setList(owner *pyyaml.Node, key string, items []mapping) []patch.Edit {
 	old, name := owner.Get(key), owner.Key(key)
 	switch {
 	case owner == nil:
@@ -136,16 +132,16 @@ func (w *writer) setList(owner *pyyaml.Node, key string, items []mapping) []repa
 		if w.file.Text != "" && !strings.HasSuffix(w.file.Text, "\n") {
 			text = w.lineEnd() + text
 		}
-		return []repair.Edit{insert(len(w.file.Text), text)}
+		return []patch.Edit{patch.Insert(len(w.file.Text), text)}
 	case len(owner.Entries()) == 0, name != nil && !old.IsNull() && (old.Kind != pyyaml.Sequence || len(old.Items) > 0):
 		return nil
 	case w.isFlow(owner) && name == nil:
-		return []repair.Edit{insert(owner.Pairs[len(owner.Pairs)-1].Value.Span.End, ", "+key+": ["+flow(items)+"]")}
+		return []patch.Edit{patch.Insert(owner.Pairs[len(owner.Pairs)-1].Value.Span.End, ", "+key+": ["+flow(items)+"]")}
 	case w.isFlow(owner):
-		return []repair.Edit{{Span: old.Span, Text: "[" + flow(items) + "]"}}
+		return []patch.Edit{{Span: old.Span, Text: "[" + flow(items) + "]"}}
 	case name == nil:
 		indent := w.indentAt(owner.Span.Start)
-		return []repair.Edit{insert(w.lineAfter(owner, indent), w.lineEnd()+indent+key+":"+w.block(items, indent+"  "))}
+		return []patch.Edit{patch.Insert(w.lineAfter(owner, indent), w.lineEnd()+indent+key+":"+w.block(items, indent+"  "))}
 	}
 	// The old value is nothing, null or [].
 	emptied := source.Span{Start: name.Span.End + 1, End: name.Span.End + 1}
@@ -153,5 +149,5 @@ func (w *writer) setList(owner *pyyaml.Node, key string, items []mapping) []repa
 		emptied.End = old.Span.End
 	}
 	line := w.file.LineAt(emptied.End)
-	return []repair.Edit{{Span: emptied}, insert(w.file.Line(line).End, w.block(items, w.indentAt(name.Span.Start)+"  "))}
+	return []patch.Edit{{Span: emptied}, patch.Insert(w.file.Line(line).End, w.block(items, w.indentAt(name.Span.Start)+"  "))}
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"dbtls/analysis/check/repair"
 	"dbtls/analysis/columns"
 	"dbtls/analysis/columns/scope"
+	"dbtls/analysis/patch"
 	"dbtls/analysis/sql"
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
@@ -18,7 +18,7 @@ import (
 
 // Update is a change to a properties file. It only inserts and removes lines of columns, so comments and layout stay.
 type Update struct {
-	repair.Fix
+	patch.Fix
 	// Create tells that the file does not exist yet. Its text is then empty.
 	Create bool
 }
@@ -48,8 +48,8 @@ func Updates(v workspace.View, path string, offset int) (updates []Update) {
 	if list := w.entry.Get("columns"); w.entry.Get("versions") != nil || w.isShared(list) || w.isShared(w.entry) {
 		return nil
 	}
-	offer := func(edits []repair.Edit, format string, count int) {
-		fix := repair.Fix{File: w.file, Edits: edits, Title: fmt.Sprintf(format, scope.CountColumns(count), t.Name(), filepath.Base(w.file.Path))}
+	offer := func(edits []patch.Edit, format string, count int) {
+		fix := patch.Fix{File: w.file, Edits: edits, Title: fmt.Sprintf(format, scope.CountColumns(count), t.Name(), filepath.Base(w.file.Path))}
 		if _, problem := pyyaml.Parse(source.NewFile(w.file.Path, fix.Apply())); len(edits) > 0 && problem == nil {
 			updates = append(updates, Update{fix, create})
 		}
@@ -128,7 +128,7 @@ func nameOf(item *pyyaml.Node) string {
 }
 
 // additions puts each column that YAML lacks after the one that it follows in the table.
-func (w *writer) additions() (edits []repair.Edit, count int) {
+func (w *writer) additions() (edits []patch.Edit, count int) {
 	list := w.entry.Get("columns")
 	declared := map[string]*pyyaml.Node{}
 	for _, item := range list.List() {
@@ -174,7 +174,7 @@ func (w *writer) column(c columns.Column, typed bool) mapping {
 }
 
 // removals takes out the lines of the columns that the table lacks, but not those that hold only a comment.
-func (w *writer) removals() (edits []repair.Edit, count int) {
+func (w *writer) removals() (edits []patch.Edit, count int) {
 	list, has := w.entry.Get("columns"), map[string]bool{}
 	for _, c := range w.columns {
 		has[strings.ToLower(c.Name)] = true
@@ -193,7 +193,7 @@ func (w *writer) removals() (edits []repair.Edit, count int) {
 			comment := span.Start + len(text) - len(strings.TrimLeft(text, " "))
 			// In a block of text, a line that starts with # is a part of the text.
 			if inside := item.PathAt(comment); !strings.HasPrefix(w.file.Text[comment:], "#") || len(inside) > 0 && inside[len(inside)-1].Kind == pyyaml.Scalar {
-				edits = append(edits, repair.Edit{Span: source.Span{Start: span.Start, End: w.file.Line(line + 1).Start}})
+				edits = append(edits, patch.Edit{Span: source.Span{Start: span.Start, End: w.file.Line(line + 1).Start}})
 			}
 		}
 	}

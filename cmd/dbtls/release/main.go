@@ -1,4 +1,4 @@
-// Release builds what a release ships: for each platform an archive of the server and a .vsix that holds it, and
+// Command release builds what a release ships: for each platform an archive of the server and a .vsix that holds it, and
 // their checksums. It runs from the repository's root and needs Go and Node.js.
 package main
 

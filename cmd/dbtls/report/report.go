@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 
 	"dbtls/analysis/check"
+	"dbtls/render/snapshot"
 	"dbtls/render/source"
 )
 
@@ -40,11 +40,7 @@ type place struct {
 }
 
 func placeOf(at source.Location, base string) place {
-	p := place{Path: at.File.Path}
-	if rel, err := filepath.Rel(base, p.Path); err == nil {
-		p.Path = rel
-	}
-	p.Path = filepath.ToSlash(p.Path)
+	p := place{Path: snapshot.Relative(base, at.File.Path)}
 	p.Line, p.Column = at.File.Position(at.Start)
 	p.EndLine, p.EndColumn = at.File.Position(at.End)
 	return p

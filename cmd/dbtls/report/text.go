@@ -51,7 +51,7 @@ const excerptSide = 70
 
 // excerpt splits the first line of a location around it.
 func excerpt(at source.Location) (before, marked, after string) {
-	number, _ := at.File.Position(at.Start)
+	number := at.File.LineAt(at.Start)
 	line, text := at.File.Line(number), at.File.Text
 	start, end := min(at.Start, line.End), min(at.End, line.End)
 	head := func(s string) string {

@@ -3,7 +3,6 @@ package macros_test
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -128,7 +127,7 @@ func TestBuiltInMacrosGiveTheRecordedTokens(t *testing.T) {
 }
 
 func TestInstalledMacrosGiveTheRecordedTokens(t *testing.T) {
-	prefix := filepath.Dir(filepath.Dir(jinjatest.Python(t)))
+	prefix := jinjatest.Environment(t)
 	calls, want := readCalls(t)
 	for _, adapterType := range adapterTypes {
 		t.Run(adapterType, func(t *testing.T) {
