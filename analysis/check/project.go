@@ -58,7 +58,7 @@ func (c *checker) checkEntryName(section string, entry *pyyaml.Node) {
 		case section == "sources":
 			c.checkTableNames(entry, other)
 		case slices.Contains(nodeSections, section) && other.Node != entry:
-			c.reportTwin(c.file.At(name.Inner), other.File.At(other.Node.Get("name").Inner),
+			c.reportTwin(c.file.At(name.Inner), other.Place(),
 				fmt.Sprintf("two entries describe '%s': merge them into one", name.Text()))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"dbtls/analysis/workspace"
 	"dbtls/render/dbt"
 	"dbtls/render/eval"
+	"dbtls/render/project"
 	"dbtls/render/syntax"
 	"dbtls/render/value"
 )
@@ -214,7 +215,7 @@ func (c *checker) otherTargets(macros []*dbt.Macro) []string {
 }
 
 // picksRun reports whether only a project's own is_incremental reads a var, to force a kind of run that is tried anyway.
-func (c *checker) picksRun(read dbt.VarRead, reads dbt.Reads) bool {
+func (c *checker) picksRun(read project.Var, reads dbt.Reads) bool {
 	if !reads.Incremental || strings.Contains(c.file.Text, read.Name) {
 		return false
 	}
@@ -224,7 +225,7 @@ func (c *checker) picksRun(read dbt.VarRead, reads dbt.Reads) bool {
 	return len(readers) == 1 && readers[0].Name == "is_incremental"
 }
 
-func (c *checker) hasOppositeDefault(read dbt.VarRead, macros []*dbt.Macro) bool {
+func (c *checker) hasOppositeDefault(read project.Var, macros []*dbt.Macro) bool {
 	return slices.ContainsFunc(c.mentionsIn(macros), func(m *mentions) bool {
 		return slices.Contains(m.defaults, varDefault{read.Name, opposite(read.Value)})
 	})

@@ -98,7 +98,7 @@ func (t Table) Seed(r *snapshot.Reader) *dbt.Node {
 // Name is the table's name as users write it.
 func (t Table) Name() string {
 	if t.Source != nil {
-		return t.Source.SourceName + "." + t.Source.Name
+		return t.Source.Label()
 	}
 	return t.Node.Label()
 }

@@ -49,7 +49,7 @@ func (c *completion) tables(before, after string) {
 	c.eachNode((*dbt.Node).Referable, func(n *dbt.Node) Item { return call(c.node(n), dbt.Target{Func: "ref", Name: n.Name}) })
 	for _, s := range c.project.Sources(c.view.Reader) {
 		c.offer(s.Name, c.distanceTo(s.File.Path, s.Package.Name), func() Item {
-			item := c.name(s.SourceName+"."+s.Name, Model, "source", Topic{Kind: symbol.Table, Name: s.Name, Owner: s.SourceName})
+			item := c.name(s.Label(), Model, "source", Topic{Kind: symbol.Table, Name: s.Name, Owner: s.SourceName})
 			return call(item, dbt.Target{Func: "source", Name: s.SourceName, Table: s.Name})
 		})
 	}

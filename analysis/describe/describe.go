@@ -123,7 +123,7 @@ func Node(v workspace.View, n *dbt.Node) (t prose.Text) {
 
 // Table is one line on where a source's table is.
 func Table(v workspace.View, s *dbt.Source) (t prose.Text) {
-	t.Linef("%s · source · %s", prose.Strong(s.SourceName+"."+s.Name), prose.Code(value.Str(s.Relation(v.Reader))))
+	t.Linef("%s · source · %s", prose.Strong(s.Label()), prose.Code(value.Str(s.Relation(v.Reader))))
 	return t
 }
 

@@ -132,7 +132,7 @@ func (w walk) neighbours(of dbt.Ref, step int) (found []dbt.Ref) {
 
 func describe(r *snapshot.Reader, ref dbt.Ref) Node {
 	if s := ref.Source; s != nil {
-		return Node{ID: s.ID, Name: s.SourceName + "." + s.Name, Kind: "source", Package: s.Package.Name, At: s.Place()}
+		return Node{ID: s.ID, Name: s.Label(), Kind: "source", Package: s.Package.Name, At: s.Place()}
 	}
 	n := ref.Node
 	materialized := project.Text(n.Parsed(r).Config.GetStr("materialized"))

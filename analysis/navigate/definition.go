@@ -68,23 +68,16 @@ func (c *cursor) toProperties() []Link {
 			if version := m.Node.VersionEntry(e).Get("v"); version != nil {
 				return c.linksTo(e.File.At(version.Inner))
 			}
-			return c.linksTo(entryName(e))
+			return c.linksTo(e.Place())
 		case m.Macro != nil:
 			for _, e := range c.From.Project.EntriesNamed(c.View.Reader, "macros", m.Macro.Name) {
 				if e.Package.Name == m.Macro.Package {
-					return c.linksTo(entryName(e))
+					return c.linksTo(e.Place())
 				}
 			}
 		}
 	}
 	return nil
-}
-
-func entryName(e dbt.Entry) source.Location {
-	if name := e.Node.Get("name"); name != nil {
-		return e.File.At(name.Inner)
-	}
-	return source.Location{}
 }
 
 func (c *cursor) toMeaning() (links []Link) {
@@ -120,11 +113,11 @@ func (c *cursor) placesOf(m symbol.Meaning) (places []source.Location) {
 		places = append(places, c.View.File(m.Name).At(source.Span{}))
 	case symbol.Source:
 		for _, e := range p.EntriesNamed(r, "sources", m.Name) {
-			places = append(places, entryName(e))
+			places = append(places, e.Place())
 		}
 	case symbol.Package:
 		if pkg := p.Config.Package(m.Name); pkg != nil {
-			places = append(places, entryName(dbt.Entry{File: pkg.File, Node: pkg.YAML}))
+			places = append(places, dbt.Entry{File: pkg.File, Node: pkg.YAML}.Place())
 		}
 	case symbol.Attribute:
 		places = append(places, c.member(m))

@@ -86,7 +86,7 @@ func definedIn(v workspace.View, p *dbt.Project, offer func(name, sort, pkg stri
 		offer(n.Label(), n.Kind, n.Package.Name, func() *Item { return NodeItem(v, n) })
 	}
 	for _, s := range p.Sources(r) {
-		offer(s.SourceName+"."+s.Name, "source", s.Package.Name, named(Source, s.Place()))
+		offer(s.Label(), "source", s.Package.Name, named(Source, s.Place()))
 	}
 	for _, pkg := range p.Config.Packages {
 		for _, m := range p.Macros(r).In(pkg.Name) {
@@ -101,7 +101,7 @@ func definedIn(v workspace.View, p *dbt.Project, offer func(name, sort, pkg stri
 	}
 	for _, section := range describedOnly {
 		for _, e := range p.Entries(r, section) {
-			offer(e.Name, section, e.Package.Name, named(Node, e.File.At(e.Node.Get("name").Inner)))
+			offer(e.Name, section, e.Package.Name, named(Node, e.Place()))
 		}
 	}
 }
@@ -118,5 +118,5 @@ func NodeItem(v workspace.View, n *dbt.Node) *Item {
 
 // TableItem returns the item of a source's table.
 func TableItem(s *dbt.Source) *Item {
-	return &Item{Name: s.SourceName + "." + s.Name, Detail: "source in " + s.Package.Name, Kind: Source, At: s.Place(), Extent: s.Place().Span}
+	return &Item{Name: s.Label(), Detail: "source in " + s.Package.Name, Kind: Source, At: s.Place(), Extent: s.Place().Span}
 }

@@ -64,7 +64,7 @@ func (r *renaming) objectToNamesakes(n *dbt.Node, name string) {
 	}
 	for _, e := range n.Project.EntriesNamed(r.View.Reader, n.Section(), name) {
 		if own := n.Entry(r.View.Reader); own.Node != nil && e.Package == own.Package {
-			r.object(e.File.At(e.Node.Get("name").Inner), "YAML already has an entry for '"+name+"'")
+			r.object(e.Place(), "YAML already has an entry for '"+name+"'")
 		}
 	}
 	root := n.Project.Config.Root

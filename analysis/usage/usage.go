@@ -167,7 +167,7 @@ func (s *Search) identify(d *workspace.Document, m symbol.Meaning) identity {
 	case m.Node != nil:
 		id.path, id.name = s.realPath(s.Namesakes(m.Node)[0].Path), m.Node.Name
 	case m.Source != nil:
-		id.path, id.name = s.realPath(m.Source.File.Path), m.Source.SourceName+"."+m.Source.Name
+		id.path, id.name = s.realPath(m.Source.File.Path), m.Source.Label()
 	case m.Macro != nil:
 		id.path, id.name = s.realPath(m.Macro.Template.File.Path), m.Macro.Name
 	case m.Doc != nil:

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"crypto/md5"
 	"encoding/hex"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -111,7 +110,7 @@ func decoder(name, parameter string, decode func(string) (value.Value, error)) F
 			return nil, err
 		}
 		v, err := decode(text)
-		if err != nil && !isKind(err, value.Unsupported) {
+		if err != nil && !value.Raised(err, value.Unsupported) {
 			return fallback, nil
 		}
 		return v, err
@@ -129,7 +128,7 @@ func encoder(name string, encode func(v value.Value, sortKeys bool) (string, err
 		if u := value.FindUnknown(v); u != nil {
 			return value.UnknownCall(t, name, args, u), nil
 		}
-		if isKind(err, "ValueError") || isKind(err, "RepresenterError") {
+		if value.Raised(err, "ValueError", "RepresenterError") {
 			return fallback, nil
 		} else if err != nil {
 			return nil, err
@@ -142,11 +141,6 @@ func dumpJSON(v value.Value, sortKeys bool) (string, error) {
 	return pyjson.Dumps(v, pyjson.Options{SortKeys: sortKeys})
 }
 
-func isKind(err error, kind string) bool {
-	e, ok := errors.AsType[*value.Error](err)
-	return ok && e.Kind == kind
-}
-
 // orDefault makes a strict function give its `default` argument in place of a TypeError.
 // That argument may also stand at a position, unless the position is negative.
 func orDefault(position int, strict Function) Function {
@@ -157,7 +151,7 @@ func orDefault(position int, strict Function) Function {
 			args.Positional = args.Positional[:position]
 		}
 		v, err := strict(t, args)
-		if isKind(err, "TypeError") {
+		if value.Raised(err, "TypeError") {
 			return fallback, nil
 		}
 		return v, err

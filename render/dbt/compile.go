@@ -53,8 +53,8 @@ type Compiled struct {
 
 // Reads is what a render looked at.
 type Reads struct {
-	// Vars has each var once.
-	Vars []VarRead
+	// Vars has each var once. One that is not set has no Origin, and its Value is then the default or nil.
+	Vars []project.Var
 	// Target tells that `target` was read, and Incremental that an incremental run may differ.
 	Target, Incremental bool
 	// Command tells that the template asked which dbt command is running.
@@ -64,13 +64,6 @@ type Reads struct {
 	Refs []Ref
 	// Answered is when the warehouse gave the oldest answer that the render used, or zero.
 	Answered time.Time
-}
-
-// VarRead is a var as a render got it. Its Origin is empty if it is not set, and Value then the default or nil.
-type VarRead struct {
-	project.Var
-	// Site is the first call that read it.
-	Site source.Location
 }
 
 // Compile runs dbt's second pass, in which `execute` is true. The result is not kept.

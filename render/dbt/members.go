@@ -138,9 +138,8 @@ func (c *scope) envVar(t value.Thread, args value.Args) (value.Value, error) {
 
 func (c *scope) varFunc() value.Value {
 	record := func(v project.Var) {
-		if c.pass == running && !slices.ContainsFunc(c.reads.Vars, func(o VarRead) bool { return o.Name == v.Name }) {
-			at, _ := c.site()
-			c.reads.Vars = append(c.reads.Vars, VarRead{v, at})
+		if c.pass == running && !slices.ContainsFunc(c.reads.Vars, func(o project.Var) bool { return o.Name == v.Name }) {
+			c.reads.Vars = append(c.reads.Vars, v)
 		}
 	}
 	return &project.VarFunc{

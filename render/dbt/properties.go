@@ -18,6 +18,14 @@ type Entry struct {
 	Name    string
 }
 
+// Place is the entry's name. It has no file if there is none.
+func (e Entry) Place() source.Location {
+	if name := e.Node.Get("name"); name != nil {
+		return e.File.At(name.Inner)
+	}
+	return source.Location{}
+}
+
 // Column is a column that YAML declares.
 type Column struct {
 	Name, Type, Description string

@@ -205,10 +205,8 @@ func (c *scope) reportAt(problem result.Problem) {
 
 // outermost is the place in the node's own file through which a frame was reached.
 func outermost(f *sourcemap.Frame) (at source.Location) {
-	for ; f != nil; f = f.Parent {
-		if f.Kind != sourcemap.Iteration {
-			at = f.At
-		}
+	if entry := f.Entry(); entry != nil {
+		at = entry.At
 	}
 	return at
 }

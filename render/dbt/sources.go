@@ -127,8 +127,11 @@ func (p *Project) unknownSourceName(r *snapshot.Reader, name string) string {
 	return ""
 }
 
+// Label is the table's name after that of its source, as in dbt's selectors.
+func (s *Source) Label() string { return s.SourceName + "." + s.Name }
+
 // Place is the table's name in YAML.
-func (s *Source) Place() source.Location { return s.Entry.File.At(s.Entry.Node.Get("name").Inner) }
+func (s *Source) Place() source.Location { return s.Entry.Place() }
 
 // Relation returns the table in the warehouse.
 func (s *Source) Relation(r *snapshot.Reader) *adapter.Relation { return s.settings(r).relation }

@@ -49,7 +49,7 @@ func (s *Setup) Render(r *snapshot.Reader, f *source.File, item int, config eval
 		problem = &s.Problems[0]
 	}
 	if problem != nil {
-		line, _ := problem.At.File.Position(problem.At.Start)
+		line := problem.At.File.LineAt(problem.At.Start)
 		return result.New(t, sourcemap.Text{}, &eval.Error{Problem: source.Problem{At: f.At(source.Span{}), Code: problemCode,
 			Message: fmt.Sprintf("%s, line %d: %s", filepath.Base(problem.At.File.Path), line, problem.Message)}})
 	}

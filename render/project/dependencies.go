@@ -53,7 +53,7 @@ func (c *Config) findMissing(r *snapshot.Reader) {
 		for _, entry := range listed {
 			name, certain := c.Root.listedName(r, entry)
 			if name != "" && !packageName.MatchString(name) {
-				line, _ := f.Position(entry.Span.Start)
+				line := f.LineAt(entry.Span.Start)
 				name = fmt.Sprintf("on line %d of %s", line, file)
 			}
 			// A repository need not be named as its package is. Like dbt, we then go by the count.

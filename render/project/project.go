@@ -126,7 +126,7 @@ func (c *Config) setting(name string) string {
 }
 
 func (c *Config) readEnvFile(r *snapshot.Reader, dir string) {
-	for folder := range snapshot.Ancestors(filepath.Join(dir, FileName)) {
+	for folder := range snapshot.Upward(dir) {
 		f := r.Read(filepath.Join(folder, ".env"))
 		if f == nil || f.Err != nil {
 			continue

@@ -118,7 +118,6 @@ func (r *reader) string() (value.Value, error) {
 }
 
 func (r *reader) number() (value.Value, error) {
-	const maxDigits = 4300 // as in Python
 	rest := r.text[r.at:]
 	text := numberForm.FindString(rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789+-.eE"))])
 	if strings.ContainsAny(text, ".eE") {
@@ -126,7 +125,7 @@ func (r *reader) number() (value.Value, error) {
 		f, _ := strconv.ParseFloat(text, 64) // out of range is infinite, as in Python
 		return value.Float(f), nil
 	}
-	if text == "" || len(text) > maxDigits {
+	if text == "" || len(text) > value.MaxDigits {
 		return nil, r.expected("a value")
 	}
 	r.at += len(text)

@@ -30,8 +30,7 @@ type literalParser struct {
 }
 
 const (
-	maxLiteralDepth = 200  // as in Python's tokenizer
-	maxDigits       = 4300 // as in Python's int()
+	maxLiteralDepth = 200 // as in Python's tokenizer
 	digitRun        = `\d(?:_?\d)*`
 	exponent        = `[eE][-+]?` + digitRun
 )
@@ -173,7 +172,7 @@ func (p *literalParser) number(sign string) value.Value {
 		f, _ := strconv.ParseFloat(sign+strings.ReplaceAll(text, "_", ""), 64) // out of range is infinite
 		return value.Float(f)
 	}
-	if text := p.match(intToken); len(text) <= maxDigits {
+	if text := p.match(intToken); len(text) <= value.MaxDigits {
 		if n, ok := new(big.Int).SetString(sign+text, 0); ok {
 			return value.NewBigInt(n)
 		}

@@ -16,9 +16,6 @@ import (
 	"dbtls/render/value"
 )
 
-// maxDigits is the longest integer that Python converts from text.
-const maxDigits = 4300
-
 // The forms of YAML 1.1's numbers and timestamps, with PyYAML's departures from it:
 // an exponent needs a dot and a sign, and a date alone needs two-digit fields.
 var (
@@ -104,7 +101,7 @@ func unsigned(text string) (digits string, negative bool) {
 
 func parseInt(text string) (value.Value, error) {
 	digits, negative := unsigned(text)
-	if len(digits) > maxDigits {
+	if len(digits) > value.MaxDigits {
 		return nil, notA("an integer")
 	}
 	base := 0 // by its prefix

@@ -132,9 +132,6 @@ func unescape(text string) (meant string, size int, err error) {
 	return `\`, 1, nil
 }
 
-// maxDigits is the length of the longest integer that Python reads.
-const maxDigits = 4300
-
 // number returns the value of a token that numberEnd has found, or nil if it is too long.
 func number(text string) value.Value {
 	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
@@ -145,7 +142,7 @@ func number(text string) value.Value {
 		f, _ := strconv.ParseFloat(text, 64) // out of range is infinite, as in Python
 		return value.Float(f)
 	}
-	if len(text) > maxDigits {
+	if len(text) > value.MaxDigits {
 		return nil
 	}
 	n, _ := new(big.Int).SetString(text, 0)

@@ -226,7 +226,7 @@ func (p *parser) primary() Expr {
 		if v := number(p.textOf(span)); v != nil {
 			return &Const{Place{span}, v}
 		}
-		p.fail(span, "this number has more than %d digits", maxDigits)
+		p.fail(span, "this number has more than %d digits", value.MaxDigits)
 		return &Bad{Place{span}}
 	case tokens.LeftParenthesis:
 		return p.parenthesized()

@@ -9,8 +9,8 @@ import (
 	"unicode"
 )
 
-// maxDigits is how many decimal digits Python reads or prints in one integer.
-const maxDigits = 4300
+// MaxDigits is how many decimal digits Python reads or prints in one integer.
+const MaxDigits = 4300
 
 // ToInt is Python's int() of a number or a decimal string.
 func ToInt(v Value) (Value, error) {
@@ -78,7 +78,7 @@ func ParseInt(text string, base int) (Value, error) {
 		radix = 10
 		valid = valid && (digits[0] != '0' || strings.Trim(digits, "0") == "")
 	}
-	if valid && (len(digits) <= maxDigits || radix&(radix-1) == 0 && len(digits) <= maxIntBits) {
+	if valid && (len(digits) <= MaxDigits || radix&(radix-1) == 0 && len(digits) <= maxIntBits) {
 		if n, ok := new(big.Int).SetString(digits, radix); ok {
 			if negative {
 				n.Neg(n)

@@ -210,14 +210,14 @@ func (w *fieldWriter) integer(v Value, f spec) error {
 		return err
 	}
 	digits := new(big.Int).Abs(n).Text(base)
-	if base == 10 && len(digits) > maxDigits {
+	if base == 10 && len(digits) > MaxDigits {
 		return errManyDigits
 	}
 	w.number(n.Sign() < 0, prefix, strings.Repeat("0", max(f.precision-len(digits), 0))+digits, "", f)
 	return nil
 }
 
-var errManyDigits = valueErrorf("an integer of more than %d digits cannot be printed", maxDigits)
+var errManyDigits = valueErrorf("an integer of more than %d digits cannot be printed", MaxDigits)
 
 func (w *fieldWriter) float(x float64, f spec) error {
 	if err := Reserve(w.t, f.precision, 2); err != nil {

@@ -170,7 +170,7 @@ func (p *printer) repr(v Value) {
 		p.write(quoteBytes(v))
 	case *BigInt:
 		text := v.Big().String()
-		if p.write(text); p.err == nil && p.t != nil && len(strings.TrimPrefix(text, "-")) > maxDigits {
+		if p.write(text); p.err == nil && p.t != nil && len(strings.TrimPrefix(text, "-")) > MaxDigits {
 			p.cut, p.err = true, errManyDigits
 		}
 	case *Undefined:
