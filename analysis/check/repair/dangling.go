@@ -229,7 +229,7 @@ func (s *separator) filterInHeader(loop *syntax.For) []patch.Edit {
 	if loop.Cond == nil {
 		return append(edits, patch.Insert(loop.Iter.Extent().End, " if "+keep))
 	}
-	return append(edits, patch.Replace(loop.Cond.Extent(), operand(s.file, loop.Cond) + " and (" + keep + ")"))
+	return append(edits, patch.Replace(loop.Cond.Extent(), operand(s.file, loop.Cond)+" and ("+keep+")"))
 }
 
 // changesState reports whether an iteration can change what a later one's condition sees.

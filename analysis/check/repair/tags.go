@@ -66,7 +66,7 @@ func (ts Templates) Untrim(left, right Piece, needsLine bool) []patch.Fix {
 	// A separator in a string, as in join('and'), gets a space on both sides.
 	for _, p := range []Piece{right, left} {
 		if s := syntax.Innermost[*syntax.String](ts.Path(p.From)); s != nil && sameWords(s.Value, p.Text) && sql.IsKeyword(p.Text) {
-			fixes = append(fixes, fix("Put spaces around the keyword", p.From.File, patch.Replace(s.Inner, " " + strings.TrimSpace(s.Value) + " ")))
+			fixes = append(fixes, fix("Put spaces around the keyword", p.From.File, patch.Replace(s.Inner, " "+strings.TrimSpace(s.Value)+" ")))
 		}
 	}
 	if r.File != nil {
@@ -104,8 +104,8 @@ func (ts Templates) Do(printed source.Location) []patch.Fix {
 		return ""
 	}
 	made := fix("Change `{{ }}` to `{% do %}`", f,
-		patch.Replace(source.Span{Start: tag.Start, End: call.Start}, "{%" + sign(tag.TrimLeft) + " do "),
-		patch.Replace(source.Span{Start: call.End, End: tag.End}, " " + sign(tag.TrimRight) + "%}"))
+		patch.Replace(source.Span{Start: tag.Start, End: call.Start}, "{%"+sign(tag.TrimLeft)+" do "),
+		patch.Replace(source.Span{Start: call.End, End: tag.End}, " "+sign(tag.TrimRight)+"%}"))
 	method, ok := call.Fn.(*syntax.Attr)
 	made.Preferred = ok && slices.Contains(mutators, method.Name)
 	return []patch.Fix{made}
@@ -125,7 +125,7 @@ func (ts Templates) Join(printed source.Location, quoted, bracketed bool) []patc
 		start, end = "("+start, end+")"
 	}
 	return []patch.Fix{fix("Join the items with commas", printed.File,
-		patch.Insert(tag.Start, start), patch.Replace(tag.Value.Extent(), operand(printed.File, tag.Value) + joined), patch.Insert(tag.End, end))}
+		patch.Insert(tag.Start, start), patch.Replace(tag.Value.Extent(), operand(printed.File, tag.Value)+joined), patch.Insert(tag.End, end))}
 }
 
 // Escape proposes to double the quotes in what a tag prints.
@@ -134,7 +134,7 @@ func (ts Templates) Escape(printed source.Location) []patch.Fix {
 	if tag == nil {
 		return nil
 	}
-	made := fix("Double the quotes in the value", printed.File, patch.Replace(tag.Value.Extent(), operand(printed.File, tag.Value) + ` | replace("'", "''")`))
+	made := fix("Double the quotes in the value", printed.File, patch.Replace(tag.Value.Extent(), operand(printed.File, tag.Value)+` | replace("'", "''")`))
 	made.Preferred = false // Some warehouses want a backslash.
 	return []patch.Fix{made}
 }
