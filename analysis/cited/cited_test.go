@@ -110,6 +110,9 @@ func TestRealFailuresLeadToTheirTemplateLines(t *testing.T) {
 					wants["order_history"] += " ?"
 				}
 				f := failed(t, warehouse, environ...)
+				if macros == "installed" && f.View().Projects()[0].Builtin.Where == "" {
+					t.Skip("the adapter is not installed")
+				}
 				for name, want := range wants {
 					if got := where(f, "", cited.LastError(f.View(), named(f, name)), ""); got != want {
 						t.Errorf("%s:\n got %s\nwant %s", name, got, want)

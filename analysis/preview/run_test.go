@@ -98,6 +98,12 @@ func TestWithoutDbtsMacrosTheRunFormIsAPlainWrapper(t *testing.T) {
 	}
 }
 
+// withDbtsMacros returns an environment with the real dbt, and a DuckDB adapter that has no macros of its own.
+func withDbtsMacros(t *testing.T) []string {
+	adapter := fixture.New(t, "-- plain --\n-- dbt/include/duckdb/dbt_project.yml --\nname: dbt_duckdb\n")
+	return []string{"VIRTUAL_ENV=" + jinjatest.Environment(t), "PYTHONPATH=" + adapter.Dir}
+}
+
 type spy struct {
 	adapter.Offline
 	queries []string
@@ -109,7 +115,7 @@ func (s *spy) Query(_ value.Thread, sql string) (value.Value, bool) {
 }
 
 func TestAMaterializationSendsNothingToTheWarehouse(t *testing.T) {
-	f := fixture.New(t, "-- models/a.sql --\n{{ config(materialized='incremental') }}select 1 as id\n", "VIRTUAL_ENV="+jinjatest.Environment(t))
+	f := fixture.New(t, "-- models/a.sql --\n{{ config(materialized='incremental') }}select 1 as id\n", withDbtsMacros(t)...)
 	var warehouse spy
 	v := f.View()
 	r := v.RenderWith(v.Subjects(f.Path("models/a.sql"))[0], dbt.Request{Run: true, Incremental: true, Warehouse: &warehouse})
@@ -127,7 +133,7 @@ func TestAProjectsOwnMaterializationIsRun(t *testing.T) {
 {{ config(materialized='snap') }}select 1
 -- models/b.sql --
 {{ config(materialized='table') }}select 2
-`, "VIRTUAL_ENV="+jinjatest.Environment(t))
+`, withDbtsMacros(t)...)
 	for name, want := range map[string]string{"a": "copy (select 1) to 'a.csv'", "b": "create table t as select 2"} {
 		if p := preview.Of(f.View(), f.Path("models/"+name+".sql"), 0, preview.Options{Form: preview.Run}); p.SQL.String != want || !p.Exact {
 			t.Errorf("%s gives %q, with the doubts %q", name, p.SQL.String, p.Doubts())

@@ -33,7 +33,8 @@ func checkCommand() *cobra.Command {
 		if !ok {
 			return fmt.Errorf("--format is text, json, github or sarif, not %s", *format)
 		}
-		checking.Store(true)
+		growth.Store(checkGrowth)
+		oneOffUnless(cmd, "warehouse", "fix")
 		j, err := flags.open(cmd, args)
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -10,16 +11,21 @@ import (
 
 const (
 	// freeHeap is how large the heap may grow before collecting it is worth the time.
-	freeHeap = 160 << 20
-	// growth is how far, in percent, a larger heap may outgrow what is alive in it.
-	// A check makes much garbage and is soon over, so it trades memory for time.
-	growth, checkGrowth = 60, 200
+	freeHeap = 128 << 20
 	// firstHeap is the heap that the runtime starts from, whatever is alive.
 	firstHeap = 4 << 20
 )
 
-// checking is set once the process is known to run `dbtls check`.
-var checking atomic.Bool
+// How far, in percent, a larger heap may outgrow what is alive in it. A compile keeps most of what it makes,
+// a check makes much garbage and is soon over, and a server should collect seldom while the user types.
+const (
+	compileGrowth = 35
+	checkGrowth   = 200
+	serverGrowth  = 80
+)
+
+// growth is zero until a command sets its own.
+var growth atomic.Int32
 
 // paceCollector replaces Go's pace, which collects a dozen times while a project loads, and then lets the heap double.
 // GOGC in the environment overrides it.
@@ -30,10 +36,7 @@ func paceCollector() {
 }
 
 func pace(live uint64) {
-	least := growth
-	if checking.Load() {
-		least = checkGrowth
-	}
+	least := int(cmp.Or(growth.Load(), serverGrowth))
 	// The runtime scales its smallest goal by the percentage too.
 	debug.SetGCPercent(max(least, int(100*freeHeap/max(live, firstHeap))-100))
 	runtime.AddCleanup(new([32]byte), func(struct{}) {

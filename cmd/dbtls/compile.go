@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dbtls/analysis/workspace"
+	"dbtls/render/dbt"
 	"dbtls/render/result"
 	"dbtls/render/snapshot"
 	"dbtls/render/source"
@@ -32,10 +34,11 @@ func compileCommand() *cobra.Command {
 	format := cmd.Flags().String("format", "text", "text or json")
 	run := cmd.Flags().Bool("run", false, "print the statement that dbt executes, not the SELECT alone")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		write, ok := map[string]func(out, messages *bufio.Writer, nodes []compiledNode) error{"text": writeSQL, "json": writeJSON}[*format]
-		if !ok {
+		if *format != "text" && *format != "json" {
 			return fmt.Errorf("--format is text or json, not %s", *format)
 		}
+		growth.Store(compileGrowth)
+		oneOffUnless(cmd, "warehouse")
 		j, err := flags.open(cmd, args)
 		if err != nil {
 			return err
@@ -44,19 +47,28 @@ func compileCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		nodes, err := j.compile(args, *run)
+		subjects, err := j.toCompile(args)
 		if err != nil {
 			return err
 		}
 		out, messages := bufio.NewWriterSize(cmd.OutOrStdout(), 1<<16), bufio.NewWriter(cmd.ErrOrStderr())
-		broken := j.reportSetUp(messages)
-		if err := cmp.Or(write(out, messages, nodes), out.Flush(), messages.Flush()); err != nil {
-			return err
+		failed = j.reportSetUp(messages) || failed
+		nodes := func(yield func(*compiledNode) bool) {
+			for n := range j.compile(subjects, len(args) > 0, *run) {
+				if failed = failed || n.Error != ""; !yield(n) {
+					return
+				}
+			}
 		}
-		if broken || failed || slices.ContainsFunc(nodes, func(n compiledNode) bool { return n.Error != "" }) {
+		if *format == "json" {
+			err = writeJSON(out, nodes)
+		} else {
+			err = writeSQL(out, messages, nodes, len(subjects) == 1 && len(args) > 0)
+		}
+		if err = cmp.Or(err, out.Flush(), messages.Flush()); err == nil && failed {
 			return errFaults
 		}
-		return nil
+		return err
 	}
 	return cmd
 }
@@ -76,40 +88,68 @@ type compiledNode struct {
 	id string
 }
 
-func (j *job) compile(args []string, run bool) ([]compiledNode, error) {
+// toCompile returns what the arguments name, each once, or else every node in the order of its id.
+func (j *job) toCompile(args []string) ([]workspace.Subject, error) {
 	var subjects []workspace.Subject
+	seen := map[workspace.Subject]bool{}
 	for _, arg := range args {
 		named, err := j.subjects(arg)
 		if err != nil {
 			return nil, err
 		}
-		subjects = append(subjects, named...)
-	}
-	if len(args) == 0 {
-		if j.project == nil {
-			return nil, j.noProject()
-		}
-		for _, n := range j.project.Nodes(j.Reader) {
-			subjects = append(subjects, workspace.Subject{Node: n})
+		for _, s := range named {
+			if !seen[s] {
+				subjects, seen[s] = append(subjects, s), true
+			}
 		}
 	}
-	nodes := make([]compiledNode, len(subjects))
-	workspace.Each(j.View, len(subjects), func(v workspace.View, i int) {
-		if s := subjects[i]; len(args) > 0 {
-			nodes[i] = j.compileSubject(v, s, run)
-		} else if s.Node.Parsed(v.Reader).Enabled {
-			nodes[i] = j.compileSubject(v, v.NodeSubject(s.Node), run)
-		}
-	})
-	if len(args) == 0 {
-		slices.SortStableFunc(nodes, func(a, b compiledNode) int { return strings.Compare(a.id, b.id) })
+	if len(args) > 0 {
+		return subjects, nil
 	}
-	seen := map[string]bool{"": true}
-	return slices.DeleteFunc(nodes, func(n compiledNode) bool {
-		repeated := seen[n.id]
-		seen[n.id] = true
-		return repeated
-	}), nil
+	if j.project == nil {
+		return nil, j.noProject()
+	}
+	for _, n := range j.project.Nodes(j.Reader) {
+		subjects = append(subjects, workspace.Subject{Node: n})
+	}
+	slices.SortStableFunc(subjects, func(a, b workspace.Subject) int { return strings.Compare(a.Node.ID, b.Node.ID) })
+	return subjects, nil
+}
+
+// batchSize is how many nodes are compiled before they are written, which bounds the SQL in memory.
+const batchSize = 512
+
+// compile yields each id once. It leaves a disabled node out, unless it was named.
+func (j *job) compile(subjects []workspace.Subject, named, run bool) iter.Seq[*compiledNode] {
+	return func(yield func(*compiledNode) bool) {
+		seen := map[string]bool{"": true}
+		for batch := range slices.Chunk(subjects, batchSize) {
+			nodes := make([]compiledNode, len(batch))
+			workspace.Each(j.View, len(batch), func(v workspace.View, i int) {
+				if s := batch[i]; named {
+					nodes[i] = j.compileSubject(v, s, run)
+				} else if s.Node.Parsed(v.Reader).Enabled {
+					s = v.NodeSubject(s.Node)
+					nodes[i] = j.compileSubject(v, s, run)
+					release(v, s)
+				}
+			})
+			for i := range nodes {
+				if n := &nodes[i]; !seen[n.id] {
+					if seen[n.id] = true; !yield(n) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// release lets go of the parsed template of a node that no other will render.
+func release(v workspace.View, s workspace.Subject) {
+	if n := s.Node; s.File != nil && n.Role == dbt.NodeFile && !n.Parsed(v.Reader).Ephemeral() {
+		s.File.Release()
+	}
 }
 
 func (j *job) compileSubject(v workspace.View, s workspace.Subject, run bool) compiledNode {
@@ -186,9 +226,9 @@ func (j *job) reportSetUp(messages io.Writer) (broken bool) {
 }
 
 // writeSQL prints the SQL of one node alone, and that of several each under a comment.
-func writeSQL(out, messages *bufio.Writer, nodes []compiledNode) error {
+func writeSQL(out, messages *bufio.Writer, nodes iter.Seq[*compiledNode], alone bool) error {
 	said := map[string]bool{}
-	for _, n := range nodes {
+	for n := range nodes {
 		lines := []string{n.Error}
 		if n.Error == "" {
 			lines = lines[:0]
@@ -196,7 +236,7 @@ func writeSQL(out, messages *bufio.Writer, nodes []compiledNode) error {
 				lines = append(lines, "note: "+note)
 			}
 		}
-		if n.Compiled == nil && n.Error == "" && len(nodes) == 1 {
+		if n.Compiled == nil && n.Error == "" && alone {
 			return fmt.Errorf("%s is not SQL, so there is nothing to compile", n.Path)
 		}
 		for _, line := range lines {
@@ -205,7 +245,7 @@ func writeSQL(out, messages *bufio.Writer, nodes []compiledNode) error {
 				_, _ = fmt.Fprintln(messages, line) // Flush reports the error.
 			}
 		}
-		if n.Compiled != nil && len(nodes) == 1 {
+		if n.Compiled != nil && alone {
 			_, _ = fmt.Fprintln(out, *n.Compiled)
 		} else if n.Compiled != nil {
 			_, _ = fmt.Fprintf(out, "-- %s\n%s\n\n", strings.Join(strings.Fields(n.id), " "), *n.Compiled)
@@ -214,11 +254,11 @@ func writeSQL(out, messages *bufio.Writer, nodes []compiledNode) error {
 	return nil
 }
 
-func writeJSON(out, _ *bufio.Writer, nodes []compiledNode) error {
+func writeJSON(out *bufio.Writer, nodes iter.Seq[*compiledNode]) error {
 	encoder := jsontext.NewEncoder(out, jsontext.WithIndent(" "), jsontext.AllowInvalidUTF8(true))
 	err := encoder.WriteToken(jsontext.BeginObject)
-	for i := range nodes {
-		err = cmp.Or(err, encoder.WriteToken(jsontext.String(nodes[i].id)), json.MarshalEncode(encoder, &nodes[i]))
+	for n := range nodes {
+		err = cmp.Or(err, encoder.WriteToken(jsontext.String(n.id)), json.MarshalEncode(encoder, n))
 	}
 	return cmp.Or(err, encoder.WriteToken(jsontext.EndObject))
 }

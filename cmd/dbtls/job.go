@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -146,4 +147,11 @@ func (j *job) nodesNamed(name string) []*dbt.Node {
 		}
 	}
 	return nodes
+}
+
+// oneOffUnless saves a command the bookkeeping that later changes would need, unless one of some flags is given.
+func oneOffUnless(cmd *cobra.Command, flags ...string) {
+	if !slices.ContainsFunc(flags, cmd.Flags().Changed) {
+		cmd.SetContext(snapshot.OneOff(cmd.Context()))
+	}
 }

@@ -13,8 +13,9 @@ import (
 
 // description is a node as templates see it, in `model` and `graph`. Each field is computed when it is read.
 type description struct {
-	c      *scope
-	node   *Node
+	c    *scope
+	node *Node
+	// parsed is nil until a field needs it.
 	parsed *Parsed
 	// withNones keeps the keys whose value is None.
 	withNones bool
@@ -61,11 +62,11 @@ func (d *description) nullable(key string) value.Value {
 	case "alias":
 		v = d.named().alias
 	case "relation_name":
-		if d.parsed.Stored {
+		if d.firstPass().Stored {
 			v = d.named().Relation.Render()
 		}
 	case "group":
-		v = d.parsed.Config.GetStr(key)
+		v = d.firstPass().Config.GetStr(key)
 	case "patch_path":
 		if e := n.Entry(r); e.File != nil && d.c.pass == running {
 			file, _ := n.Project.FileAt(r, e.File.Path)
@@ -86,17 +87,25 @@ func (d *description) nullable(key string) value.Value {
 	return cmp.Or(v, value.None)
 }
 
-// named returns the first pass with the node's names.
-func (d *description) named() *Parsed {
-	if n := d.node; n.generic != nil && n != d.c.node && d.parsed == n.Parsed(d.c.r) {
-		d.parsed = new(*d.parsed)
-		n.Project.name(d.c.r, n, d.parsed)
+func (d *description) firstPass() *Parsed {
+	if d.parsed == nil {
+		d.parsed = d.node.Parsed(d.c.r)
+		d.c.noteDoubt(d.node, d.parsed)
 	}
 	return d.parsed
 }
 
+// named returns the first pass with the node's names.
+func (d *description) named() *Parsed {
+	if n := d.node; n.generic != nil && n != d.c.node && d.firstPass() == n.Parsed(d.c.r) {
+		d.parsed = new(*d.parsed)
+		n.Project.name(d.c.r, n, d.parsed)
+	}
+	return d.firstPass()
+}
+
 func (d *description) field(key string) value.Value {
-	n, r, config, out := d.node, d.c.r, d.parsed.Config, record{withNones: d.withNones}
+	n, r, out := d.node, d.c.r, record{withNones: d.withNones}
 	if n.generic != nil {
 		if v := n.generic.field(key); v != nil {
 			return v
@@ -119,6 +128,9 @@ func (d *description) field(key string) value.Value {
 		return value.Strings(n.FQN)
 	case "checksum":
 		return mapping(fmt.Sprintf("name: sha256, checksum: '%x'", sha256.Sum256([]byte(strings.TrimSpace(n.text(r).Text)))))
+	}
+	config := d.firstPass().Config
+	switch key {
 	case "config":
 		return out.copyOf(config)
 	case "tags":
@@ -135,7 +147,7 @@ func (d *description) field(key string) value.Value {
 	case "docs", "contract":
 		return out.copyOf(cmp.Or(config.GetStr(key), defaults[Model].GetStr(key)))
 	case "unrendered_config":
-		return d.c.project.unrenderedConfig(r, n, d.parsed)
+		return d.c.project.unrenderedConfig(r, n, d.firstPass())
 	case "raw_code":
 		return value.S(n.RawCode(r))
 	case "language":
@@ -144,11 +156,11 @@ func (d *description) field(key string) value.Value {
 		}
 		return value.S("sql")
 	case "refs":
-		return describeRefs(d.parsed.Refs, "ref", d.withNones)
+		return describeRefs(d.firstPass().Refs, "ref", d.withNones)
 	case "sources":
-		return describeRefs(d.parsed.Refs, "source", d.withNones)
+		return describeRefs(d.firstPass().Refs, "source", d.withNones)
 	case "functions":
-		return describeRefs(d.parsed.Refs, Function, d.withNones)
+		return describeRefs(d.firstPass().Refs, Function, d.withNones)
 	case "metrics":
 		return value.NewList()
 	case "depends_on":

@@ -53,11 +53,11 @@ func (p *Project) genericTests(r *snapshot.Reader) []*Node {
 					owner = version
 				}
 			}
-			tests = append(tests, p.testsOn(r, s, owner, n.Columns(r))...)
+			tests = append(tests, p.testsOn(r, s, owner, n.columnEntries(r, e))...)
 		}
 		for _, t := range p.Sources(r) {
 			s := subject{t.Entry, t.SourceName + "_" + t.Name, "source('" + t.SourceName + "', '" + t.Name + "')", "sources." + t.SourceName, nil}
-			tests = append(tests, p.testsOn(r, s, t.Entry.Node, t.Columns(r))...)
+			tests = append(tests, p.testsOn(r, s, t.Entry.Node, p.entriesIn(r, t.Package, t.Entry.File, t.Entry.Node.Get("columns")))...)
 		}
 		return tests
 	})
@@ -67,7 +67,7 @@ func testsOf(owner *pyyaml.Node) *pyyaml.Node {
 	return cmp.Or(owner.Get("data_tests"), owner.Get("tests"))
 }
 
-func (p *Project) testsOn(r *snapshot.Reader, s subject, owner *pyyaml.Node, columns []Column) (tests []*Node) {
+func (p *Project) testsOn(r *snapshot.Reader, s subject, owner *pyyaml.Node, columns []Entry) (tests []*Node) {
 	add := func(declared *pyyaml.Node, column value.Value, tags []value.Value) {
 		for _, item := range testsOf(declared).List() {
 			if n := p.newGenericTest(r, &genericTest{subject: s, column: column, tags: tags, at: s.entry.File.At(item.Span)}, item); n != nil {

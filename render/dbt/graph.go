@@ -40,8 +40,11 @@ func (c *scope) graphSection(key string) value.Value {
 		for _, n := range p.enabledNodes(c.r) {
 			if (n.Kind == Function) == (key == "functions") {
 				all.SetLazy(n.ID, func() value.Value {
-					c.noteDoubt(n, n.Parsed(c.r))
-					return (&description{c, n, n.Parsed(c.r), true}).dict()
+					d := &description{c: c, node: n, withNones: true}
+					if n.generic == nil {
+						d.firstPass()
+					}
+					return d.dict()
 				})
 			}
 		}
@@ -95,7 +98,7 @@ func (p *Project) enabledNodes(r *snapshot.Reader) []*Node {
 		nodes := slices.Concat(p.Nodes(r), p.genericTests(r))
 		kept := make([]*Node, len(nodes))
 		snapshot.Each(r, len(nodes), func(r *snapshot.Reader, i int) {
-			if n := nodes[i]; n.Parsed(r).Enabled {
+			if n := nodes[i]; p.isEnabled(r, n) {
 				kept[i] = n
 			}
 		})
@@ -111,6 +114,19 @@ func (p *Project) enabledNodes(r *snapshot.Reader) []*Node {
 		})
 		return kept
 	})
+}
+
+// isEnabled spares most generic tests their first pass: a project has thousands, and templates seldom look into them.
+func (p *Project) isEnabled(r *snapshot.Reader, n *Node) bool {
+	if t := n.generic; t != nil {
+		macro := p.Macros(r).find(macroQuery{n.Package.Name, t.namespace, "test_" + t.name})
+		if macro == nil || !strings.Contains(macro.Template.File.Text, "enabled") {
+			config := value.NewDict()
+			config.SetStr("enabled", value.Bool(true))
+			return value.Truth(p.configFrom(config, n, t.configs()).GetStr("enabled"))
+		}
+	}
+	return n.Parsed(r).Enabled
 }
 
 // sortAsRead puts things in the order in which dbt meets their files, which is that of the file system.

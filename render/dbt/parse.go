@@ -124,7 +124,12 @@ func storesFailures(config *value.Dict) bool {
 
 // configOf lays a node's own layers over its package's settings, and the root's settings over those.
 func (p *Project) configOf(n *Node, layers []*value.Dict) *value.Dict {
-	config, pkg, root := defaults[n.Kind].Copy(), cmp.Or(p.Config.Package(n.Package.Name), n.Package), p.Config.Root
+	return p.configFrom(defaults[n.Kind].Copy(), n, layers)
+}
+
+// configFrom is configOf over other defaults, which it changes.
+func (p *Project) configFrom(config *value.Dict, n *Node, layers []*value.Dict) *value.Dict {
+	pkg, root := cmp.Or(p.Config.Package(n.Package.Name), n.Package), p.Config.Root
 	p.applyProjectConfig(config, pkg, projectSection(pkg, n.Kind), n.FQN)
 	if n.Python && n.Kind == Model {
 		// dbt lays this default over dbt_project.yml, not under it.

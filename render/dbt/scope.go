@@ -68,7 +68,10 @@ func (p *Project) newScope(r *snapshot.Reader, n *Node, pkg string, parsed *Pars
 	c := &scope{
 		r: r, project: p, node: n, pkg: pkg, parsed: parsed, pass: pass, request: request,
 		names: map[string]value.Value{}, members: map[string]value.Value{},
-		macros: snapshot.Peek(r, p.Macros), answers: spareAnswers.Get().(map[macroQuery]*Macro), bound: map[*Macro]value.Value{},
+		macros: snapshot.Peek(r, p.Macros), bound: map[*Macro]value.Value{},
+	}
+	if r.Recording() {
+		c.answers = spareAnswers.Get().(map[macroQuery]*Macro)
 	}
 	config := eval.Config{Filters: builtins.SQLFilters, Map: request.Map, Trace: request.Trace, Lenient: pass == parsing, Missing: c.missing}
 	if request.Tune != nil {
@@ -82,25 +85,26 @@ var spareAnswers = sync.Pool{New: func() any { return map[macroQuery]*Macro{} }}
 
 // close makes the running computation depend on the macros that were looked for, and on no others.
 func (c *scope) close() {
-	type answer struct {
-		macroQuery
-		macro *Macro
+	if c.r.Recording() {
+		type answer struct {
+			macroQuery
+			macro *Macro
+		}
+		p, answers := c.project, make([]answer, 0, len(c.answers))
+		for query, macro := range c.answers {
+			answers = append(answers, answer{query, macro})
+		}
+		c.r.Require(func(r *snapshot.Reader) bool {
+			macros := p.Macros(r)
+			return !slices.ContainsFunc(answers, func(a answer) bool { return macros.find(a.macroQuery) != a.macro })
+		})
 	}
-	p, answers := c.project, make([]answer, 0, len(c.answers))
-	for query, macro := range c.answers {
-		answers = append(answers, answer{query, macro})
-	}
-	if len(c.answers) < 1024 {
+	if c.answers != nil && len(c.answers) < 1024 {
 		clear(c.answers)
 		spareAnswers.Put(c.answers)
 	}
-	c.answers = nil
-	c.r.Require(func(r *snapshot.Reader) bool {
-		macros := p.Macros(r)
-		return !slices.ContainsFunc(answers, func(a answer) bool { return macros.find(a.macroQuery) != a.macro })
-	})
 	// A lazy value in the log may be read after the request has ended.
-	c.r = c.r.Snapshot().Reader(context.Background())
+	c.answers, c.r = nil, c.r.Snapshot().Reader(context.Background())
 }
 
 // Lookup implements eval.Scope.

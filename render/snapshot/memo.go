@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"math"
 	"math/bits"
 	"sync"
 	"sync/atomic"
@@ -144,7 +145,7 @@ func (c *Cell[V]) refresh(r *Reader, compute func(*Reader) V, shared bool) *kept
 	c.running.Add(1)
 	defer c.running.Add(-1)
 
-	inner := &Reader{ctx: r.ctx, snapshot: r.snapshot, scratch: r.scratch, parent: r, cell: c}
+	inner := &Reader{ctx: r.ctx, snapshot: r.snapshot, scratch: r.scratch, parent: r, cell: c, oneOff: r.oneOff}
 	if inner.unkept = r.unkept; inner.unkept == nil {
 		inner.unkept = new(Store)
 	}
@@ -152,9 +153,11 @@ func (c *Cell[V]) refresh(r *Reader, compute func(*Reader) V, shared bool) *kept
 	if old != nil && inner.confirms(old.inputs) {
 		next.result, next.inputs = old.result, old.inputs
 	} else {
-		inner.recording, inner.mask, inner.cyclic = true, 0, false
+		inner.recording, inner.mask, inner.cyclic = !r.oneOff, 0, false
 		v := compute(inner)
-		next.inputs = inner.inputs
+		if next.inputs = inner.inputs; r.oneOff {
+			next.inputs, inner.mask = unrecorded, math.MaxUint64
+		}
 		if same, ok := any(v).(interface{ Same(V) bool }); ok && old != nil && same.Same(old.value) {
 			next.result = old.result
 		} else {
@@ -177,6 +180,9 @@ func (c *Cell[V]) refresh(r *Reader, compute func(*Reader) V, shared bool) *kept
 	}
 	return next
 }
+
+// unrecorded are inputs that never hold.
+var unrecorded = []input{condition(func(*Reader) bool { return false })}
 
 // confirms reads the inputs again, in order: a later one may make sense only while the earlier ones hold.
 func (r *Reader) confirms(inputs []input) bool {

@@ -24,6 +24,8 @@ type Reader struct {
 	parent *Reader
 	cell   any
 
+	// oneOff tells that no computation records its inputs.
+	oneOff    bool
 	recording bool
 	inputs    []input
 	// mask has the bits of the buffers that were read.
@@ -37,6 +39,15 @@ type Reader struct {
 
 // input is something that was read. It reads again, and reports whether it found the same.
 type input interface{ holds(r *Reader) bool }
+
+type oneOffKey struct{}
+
+// OneOff returns a context for work that no edit will follow. Its readers do not record what they read,
+// so any other snapshot computes everything again.
+func OneOff(ctx context.Context) context.Context { return context.WithValue(ctx, oneOffKey{}, true) }
+
+// Recording reports whether Require would be remembered.
+func (r *Reader) Recording() bool { return r.recording }
 
 // Context is the context of the request that the reader serves.
 func (r *Reader) Context() context.Context { return r.ctx }

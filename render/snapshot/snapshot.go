@@ -98,7 +98,7 @@ func (s *Snapshot) HasBuffer(path string) bool {
 
 // Reader returns a reader that records nothing, and that goroutines may share.
 func (s *Snapshot) Reader(ctx context.Context) *Reader {
-	r := &Reader{ctx: ctx, snapshot: s}
+	r := &Reader{ctx: ctx, snapshot: s, oneOff: ctx.Value(oneOffKey{}) != nil}
 	if s.trial {
 		r.scratch = new(Store)
 	}

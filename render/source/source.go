@@ -146,3 +146,6 @@ func (f *File) Offset(line, column int) int {
 	}
 	return span.End
 }
+
+// Release drops what was derived from the file. It is derived again if it is needed.
+func (f *File) Release() { f.derived.Clear() }

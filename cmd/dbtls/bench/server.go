@@ -35,13 +35,13 @@ func (b *bench) completion(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// The name is typed letter by letter, and the list must go on holding it.
-	const name = "model_09999"
+	// Only letters are typed, since the peer stops completing at a digit.
+	const name = "model_"
 	complete := func(c *client, typed int) {
 		mark := "ref('" + name[:typed]
 		text := "select * from {{ " + mark + "') }}\n"
 		c.change(probePath, text)
-		c.expect(map[bool]string{true: name, false: "model_0"}[typed > len(name)-2], "textDocument/completion", c.at(probePath, text, mark))
+		c.expect("model_0", "textDocument/completion", c.at(probePath, text, mark))
 	}
 	var first, typing []samples
 	for _, program := range slices.DeleteFunc([]string{b.dbtls, b.peer}, func(p string) bool { return p == "" }) {
@@ -51,7 +51,7 @@ func (b *bench) completion(ctx context.Context) error {
 			c.open(probePath, probeText)
 			complete(c, 0)
 			starts = append(starts, time.Since(c.started))
-			keys = append(keys, repeat(10*len(name), func(i int) { complete(c, i%len(name)) })...)
+			keys = append(keys, repeat(20*len(name), func(i int) { complete(c, i%len(name)) })...)
 			if err := c.close(); err != nil {
 				return err
 			}
