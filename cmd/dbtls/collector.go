@@ -35,13 +35,15 @@ func paceCollector() {
 	}
 }
 
-func pace(live uint64) {
-	least := int(cmp.Or(growth.Load(), serverGrowth))
+func pace(live int64) {
 	// The runtime scales its smallest goal by the percentage too.
-	debug.SetGCPercent(max(least, int(100*freeHeap/max(live, firstHeap))-100))
+	live = max(live, firstHeap)
+	// Far above freeHeap, tight growth would make the time grow faster than the project.
+	room := max(freeHeap-live, min(3*(live-freeHeap), live))
+	debug.SetGCPercent(max(int(cmp.Or(growth.Load(), serverGrowth)), int(100*room/live)))
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
-		pace(sample[0].Value.Uint64())
+		pace(int64(sample[0].Value.Uint64()))
 	}, struct{}{})
 }
