@@ -2,8 +2,10 @@ package snapshot
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -145,7 +147,7 @@ func Each(r *Reader, n int, work func(r *Reader, i int)) {
 	workers := make([]Reader, min(n, runtime.GOMAXPROCS(0)))
 	var next atomic.Int64
 	var running sync.WaitGroup
-	var panicked atomic.Pointer[any]
+	var panicked atomic.Pointer[workerPanic]
 	for w := range workers {
 		worker := &workers[w]
 		*worker = *r
@@ -154,7 +156,11 @@ func Each(r *Reader, n int, work func(r *Reader, i int)) {
 			defer func() {
 				// A panic goes to the caller, which can contain it.
 				if p := recover(); p != nil {
-					panicked.Store(&p)
+					failure, nested := p.(*workerPanic)
+					if !nested {
+						failure = &workerPanic{p, debug.Stack()}
+					}
+					panicked.Store(failure)
 				}
 			}()
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
@@ -164,7 +170,7 @@ func Each(r *Reader, n int, work func(r *Reader, i int)) {
 	}
 	running.Wait()
 	if p := panicked.Load(); p != nil {
-		panic(*p)
+		panic(p)
 	}
 	for w := range workers {
 		r.absorb(workers[w].mask, workers[w].cyclic)
@@ -173,6 +179,14 @@ func Each(r *Reader, n int, work func(r *Reader, i int)) {
 		}
 	}
 }
+
+// workerPanic carries a panic to another goroutine, with the stack on which it began.
+type workerPanic struct {
+	value any
+	stack []byte
+}
+
+func (p *workerPanic) Error() string { return fmt.Sprintf("%v\n%s", p.value, p.stack) }
 
 // absorb takes over what a part of the computation met. A shared reader is never written to.
 func (r *Reader) absorb(mask uint64, cyclic bool) {

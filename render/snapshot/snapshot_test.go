@@ -127,3 +127,15 @@ func TestListShowsUnsavedFilesAndParallelReadsAreRecorded(t *testing.T) {
 		}
 	}
 }
+
+func TestAOneOffResultServesOnlyItsOwnSnapshot(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a")
+	var l lengths
+	s, ctx := New().WithBuffer(path, "one"), OneOff(t.Context())
+	if first, again := l.of(ctx, s, path), l.of(ctx, s, path); first != 3 || again != 3 || l.counts != 1 {
+		t.Errorf("got %d and %d in %d runs", first, again, l.counts)
+	}
+	if got := l.of(t.Context(), s.WithBuffer(path, "three"), path); got != 5 {
+		t.Errorf("after an edit the length is %d", got)
+	}
+}
