@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/width"
 
 	"dbtls/analysis/check"
+	"dbtls/render/project"
 	"dbtls/render/source"
 )
 
@@ -49,8 +50,11 @@ func writeText(w io.Writer, r Report) error {
 // excerptSide is the most characters that an excerpt shows of the marked text and of each side of it.
 const excerptSide = 70
 
-// excerpt splits the first line of a location around it.
+// excerpt splits the first line of a location around it. A file that may hold credentials gives none.
 func excerpt(at source.Location) (before, marked, after string) {
+	if project.MayHoldSecrets(at.File.Path) {
+		return "", "", ""
+	}
 	number := at.File.LineAt(at.Start)
 	line, text := at.File.Line(number), at.File.Text
 	start, end := min(at.Start, line.End), min(at.End, line.End)
