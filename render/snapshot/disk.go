@@ -17,7 +17,11 @@ import (
 // MaxFileSize is the size of the largest file that is read.
 const MaxFileSize = 32 << 20
 
-var errTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB", MaxFileSize>>20)
+var (
+	errTooLarge   = fmt.Errorf("the file is larger than the limit of %d MiB", MaxFileSize>>20)
+	errBrokenLink = errors.New("the file is a link that leads nowhere: mend or remove it")
+	errIrregular  = errors.New("this is a pipe, socket or device, which dbtls does not read: put a file in its place")
+)
 
 // Entry is a name in a folder.
 type Entry struct {
@@ -118,14 +122,25 @@ func (d *disk) without(paths []string) *disk {
 func readFile(path string) *source.File {
 	info, err := os.Stat(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), err == nil && !info.Mode().IsRegular():
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		if _, missing := os.Lstat(path); missing != nil {
+			return nil
+		}
+		err = errBrokenLink
+	case err == nil && info.IsDir():
 		return nil
+	case err == nil && !info.Mode().IsRegular():
+		err = errIrregular
 	case err == nil && info.Size() > MaxFileSize:
 		err = errTooLarge
 	}
 	var content []byte
 	if err == nil {
 		content, err = os.ReadFile(path)
+	}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		// The finding is at the file, and need not name it again.
+		err = fmt.Errorf("the file cannot be read: %w", cause.Err)
 	}
 	if err != nil {
 		return &source.File{Path: path, Err: err}
