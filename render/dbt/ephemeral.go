@@ -7,11 +7,19 @@ import (
 	"strings"
 	"unicode"
 
+	"dbtls/render/eval"
 	"dbtls/render/result"
 	"dbtls/render/snapshot"
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
+	"dbtls/render/syntax"
 	"dbtls/render/value"
+)
+
+// Each model of a chain repeats the CTEs of all before it, so without limits a project's SQL would grow with the square of the chain.
+const (
+	maxEphemeralDepth = 250
+	maxEphemeralBytes = 32 << 20
 )
 
 // injection gathers the CTEs of one node, each after those that it uses.
@@ -30,6 +38,10 @@ func injectEphemerals(r *snapshot.Reader, n *Node, compiled *Compiled, request R
 	x := &injection{r: r, request: request, into: compiled, done: map[*Node]bool{}, path: []*Node{n}}
 	for _, ref := range compiled.ephemerals {
 		x.add(ref.Node, ref)
+	}
+	if compiled.Err != nil {
+		compiled.SQL = sourcemap.Text{}
+		return
 	}
 	if x.ctes.Len() == 0 {
 		return
@@ -54,7 +66,11 @@ func (x *injection) add(n *Node, cause Ref) {
 		}})
 		return
 	}
-	if x.done[n] {
+	if x.done[n] || x.into.Err != nil {
+		return
+	}
+	if len(x.path) > maxEphemeralDepth {
+		x.refuse(cause, fmt.Sprintf("use each other more than %d levels deep", maxEphemeralDepth))
 		return
 	}
 	x.done[n], x.path = true, append(x.path, n)
@@ -63,6 +79,12 @@ func (x *injection) add(n *Node, cause Ref) {
 		x.add(ref.Node, cause)
 	}
 	x.path = x.path[:len(x.path)-1]
+	if x.ctes.Len()+len(compiled.Own.String) > maxEphemeralBytes {
+		x.refuse(cause, fmt.Sprintf("have more than %d MB of SQL", maxEphemeralBytes>>20))
+	}
+	if x.into.Err != nil {
+		return
+	}
 
 	for _, note := range compiled.Notes {
 		x.into.Note(note)
@@ -80,6 +102,11 @@ func (x *injection) add(n *Node, cause Ref) {
 		x.into.Note(result.Note{At: cause.At, Frame: cause.Frame, Reason: fmt.Sprintf("the ephemeral model %s has an error", n.Label())})
 	}
 	x.ctes.Write("\n)", x.generated(cause))
+}
+
+func (x *injection) refuse(cause Ref, excess string) {
+	x.into.Err = &eval.Error{Frame: cause.Frame, Problem: source.Problem{At: cause.At, Code: syntax.CodeLimit,
+		Message: "the ephemeral models behind this ref " + excess + ": make one of them a view or a table"}}
 }
 
 func (x *injection) generated(cause Ref) sourcemap.Segment {
