@@ -3,6 +3,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,8 @@ type Options struct {
 	Log     *zap.Logger
 	// Environ is the environment that templates see, as NAME=value pairs. Nil stands for that of the process.
 	Environ []string
+	// Grace is how long the requests that are running when the session ends may take to be answered. Zero stands for a second.
+	Grace time.Duration
 }
 
 // ErrNoShutdown is returned when the client sends exit without shutdown. LSP asks for exit code 1 then.
@@ -49,12 +52,12 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, o Options) error {
 	var err error
 	select {
 	case err = <-s.ended:
-		s.requests.finish()
+		s.requests.finish(cmp.Or(o.Grace, time.Second))
 	case <-ctx.Done():
 	}
 	stop()
-	s.requests.finish()
-	s.background.finish()
+	s.requests.finish(time.Second)
+	s.background.finish(time.Second)
 	s.compiled.remove()
 	s.bridge.Close()
 	return err
@@ -246,14 +249,14 @@ func (t *tasks) begin() (done func()) {
 }
 
 // finish waits for the tasks, but not for long: one may be writing to a client that no longer reads.
-func (t *tasks) finish() {
+func (t *tasks) finish(patience time.Duration) {
 	t.mu.Lock()
 	running, idle := t.running, t.idle
 	t.mu.Unlock()
 	if running > 0 {
 		select {
 		case <-idle:
-		case <-time.After(time.Second):
+		case <-time.After(patience):
 		}
 	}
 }

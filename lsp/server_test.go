@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -60,7 +61,7 @@ func TestWaysToEnd(t *testing.T) {
 			var err error
 			go func() {
 				defer out.Close()
-				err = lsp.Serve(context.Background(), strings.NewReader(c.input), out, lsp.Options{Log: zap.NewNop()})
+				err = lsp.Serve(context.Background(), strings.NewReader(c.input), out, lsp.Options{Log: zap.NewNop(), Grace: time.Hour})
 			}()
 			written, _ := io.ReadAll(output)
 			if !strings.Contains(string(written), c.output) || (err == nil) != (c.err == "") || !strings.Contains(fmt.Sprint(err), c.err) {
