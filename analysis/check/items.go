@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dbtls/analysis/check/repair"
+	"dbtls/analysis/patch"
 	"dbtls/analysis/sql"
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
@@ -27,7 +28,7 @@ func (o *output) findRunTogether(blamed map[separatorOf]bool) {
 		if i == last || i == len(tokens) || int(tokens[i].Start) < segments[n].Start {
 			continue
 		}
-		if last = i; !o.isOperand(i) || !o.endsItem(i-1) {
+		if last = i; !o.isOperand(i) || !o.endsItem(i-1) || slices.Contains(typePairs, o.word(i-1)+" "+o.word(i)) {
 			continue
 		}
 		before, after := o.tail(tokens[i-1].Span()), o.piece(tokens[i].Span())
@@ -41,11 +42,18 @@ func (o *output) findRunTogether(blamed map[separatorOf]bool) {
 		}
 		blamed[key] = true
 		opener := o.listOpener(i)
-		if opener == "" {
+		// Items that one alias follows, or that a function of unknown arguments holds, may be the parts of one value.
+		isOneValue := opener == "select" && o.isAliased(i, loop)
+		if opener == "" && o.repeatsCall(i) {
+			isOneValue = true
+		} else if opener == "" {
 			continue
 		}
 		severity, effect := Error, ""
 		if tokens[i].Kind == sql.String && tokens[i-1].Kind == sql.String {
+			if isOneValue {
+				continue
+			}
 			severity, effect = Warning, ", so they may be read as one string"
 		} else if opener == "select" && (loop.Length == 2 || o.script.Dialect.Name == "") && slices.Contains(closers, o.word(i+1)) {
 			severity, effect = Warning, ", so one becomes the name of the other"
@@ -53,9 +61,49 @@ func (o *output) findRunTogether(blamed map[separatorOf]bool) {
 		o.add(MissingComma, severity, []repair.Piece{before, after}, func(f *Finding) {
 			f.Message = fmt.Sprintf("%s prints no comma between its items%s: %s", o.loopName(loop), effect, o.around(source.Span{Start: before.End, End: before.End}))
 			f.proposals = o.templates.Missing(",", before, after)
+			if isOneValue {
+				leaveToUser(f.proposals)
+			}
 		})
 	}
 }
+
+// isAliased reports whether the first thing after a loop, which printed the token at an index, is AS.
+func (o *output) isAliased(index int, loop *sourcemap.Frame) bool {
+	for i := index; i < len(o.script.Tokens); i++ {
+		if !o.piece(o.script.Tokens[i].Span()).Within(loop.At) {
+			return o.word(i) == "as"
+		}
+	}
+	return false
+}
+
+// repeatsCall reports whether the token at an index calls the function whose call, the first thing in another's brackets, ends just before.
+func (o *output) repeatsCall(index int) bool {
+	if o.word(index-1) != ")" || o.word(index+1) != "(" || !slices.Contains([]string{"select", "with"}, o.word(0)) {
+		return false
+	}
+	i := index - 2
+	for depth := 1; i >= 0 && depth > 0; i-- {
+		switch o.script.Tokens[i].Kind {
+		case sql.Close:
+			depth++
+		case sql.Open:
+			depth--
+		}
+	}
+	return i >= 2 && o.word(i) == o.word(index) && o.word(i-1) == "(" && o.isOperand(i-2) && !slices.Contains([]string{"pattern", "option", "match_recognize"}, o.word(i-2))
+}
+
+// leaveToUser keeps proposals that rest on a guess about the meaning from being applied unasked.
+func leaveToUser(proposals []patch.Fix) {
+	for i := range proposals {
+		proposals[i].Preferred = false
+	}
+}
+
+// typePairs are the types whose two words look like a column and its alias.
+var typePairs = []string{"double precision", "character varying", "char varying", "bit varying"}
 
 // operatorWords stand between or after operands, in some dialect, and are no keywords of structure.
 var operatorWords = []string{"collate", "at", "escape", "div", "mod", "xor", "rlike", "regexp", "similar", "filter", "within", "nulls", "replace", "exclude", "rename", "apply", "interval"}
@@ -90,7 +138,7 @@ func (o *output) listOpener(index int) string {
 		case depth > 0:
 		case kind == sql.Open:
 			// Other brackets hold types, options or patterns, whose words take no commas.
-			if name := o.word(i - 1); !aliased && slices.Contains(listCalls, name) {
+			if name := o.word(i - 1); !aliased && slices.Contains(listCalls, name) || name == "struct" || name == "in" {
 				return "("
 			}
 			return ""
@@ -117,7 +165,8 @@ func (o *output) listOpener(index int) string {
 }
 
 // listCalls are the words whose brackets are known to hold a list of plain expressions.
-var listCalls = []string{"in", "coalesce", "greatest", "least", "concat", "concat_ws", "using", "except", "exclude", "row", "hash", "rollup", "cube"}
+var listCalls = strings.Fields(`coalesce greatest least concat concat_ws using except exclude row hash rollup cube array_construct array_construct_compact
+	object_construct object_construct_keep_null named_struct json_build_object jsonb_build_object json_build_array jsonb_build_array list_value stack decode`)
 
 // findBareLimit finds a LIMIT whose tag printed nothing, which the parser takes for a name.
 func (o *output) findBareLimit() {

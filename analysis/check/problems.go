@@ -62,7 +62,13 @@ func (c *checker) explain(p source.Problem, frame *sourcemap.Frame) Finding {
 		f.name, f.proposals = p.Name, c.declare(p)
 	case UnknownMacro:
 		// Python's words for it speak of dicts and attributes.
-		if name := syntax.DottedName(c.exprAt(p.At)); name != "" && c.isMacroName(p.At.File, name) {
+		if name := syntax.DottedName(c.exprAt(p.At)); c.isPackageName(p.At, name) {
+			f.Message = fmt.Sprintf("there is no package named '%s'", name)
+			if c.offer(&f, c.nameIn(p.At, name), c.namesAt(p.At)); len(f.proposals) == 0 || !f.proposals[0].Preferred {
+				f.Message, f.proposals = fmt.Sprintf("there is no package named '%s': add it to packages.yml and run `dbt deps`", name), nil
+			}
+			p.Name = ""
+		} else if name != "" && c.isMacroName(p.At.File, name) {
 			f.Message = fmt.Sprintf("there is no macro named '%s'", name)
 		} else if name != "" {
 			f.Code = UndefinedName // It is a variable without a value, or a method that a value lacks.
@@ -87,6 +93,16 @@ func (c *checker) isMacroName(f *source.File, dotted string) bool {
 		return false
 	}
 	return !qualified || c.project != nil && (namespace == "dbt" || c.project.Config.Package(namespace) != nil)
+}
+
+// isPackageName reports whether an unknown name is used as a package is, in a call such as `name.macro()`.
+func (c *checker) isPackageName(at source.Location, name string) bool {
+	call := syntax.Innermost[*syntax.Call](c.templates.Path(at))
+	if call == nil || name == "" || c.project == nil || !c.isMacroName(at.File, name) {
+		return false
+	}
+	attr, ok := call.Fn.(*syntax.Attr)
+	return ok && attr.X.Extent() == at.Span && !strings.Contains(name, ".")
 }
 
 // curliesIn returns the string that a name with curlies in it was written as, or nil.

@@ -7,6 +7,7 @@ import (
 
 	"dbtls/analysis/check/repair"
 	"dbtls/analysis/sql"
+	"dbtls/render/eval"
 	"dbtls/render/source"
 	"dbtls/render/sourcemap"
 	"dbtls/render/syntax"
@@ -94,7 +95,23 @@ func (o *output) addDangling(f sql.Fault, at, before, after repair.Piece) {
 		in := o.inMacro(first.From, first.Frame)
 		lacksWhere := Code(f.Code) == DanglingCondition && f.Shape == sql.Leading && f.Place == sql.InFrom
 		var cause string
+		// A list that ends within the iteration is not the loop's.
+		if loop != nil && f.Shape == sql.Trailing && after.Frame.Within(loop) {
+			loop = nil
+		}
+		between := loop != nil && f.Shape == sql.Trailing && f.Word == "," && (f.Place == sql.InCase || f.Place == sql.InFrom) && repair.Between(first, after) != nil
 		switch {
+		case f.Shape == sql.Leading && before.Text == ";":
+			found.Message = fmt.Sprintf("a semicolon ends the query before the %s%s: %s", name, in, o.around(f.Span))
+			found.proposals = o.templates.Remove(before)
+			return
+		case between:
+			found.Message = fmt.Sprintf("%s prints %s between items that take none: %s", o.loopName(loop), a, o.around(f.Span))
+			found.proposals = o.templates.Remove(first)
+			return
+		case f.Shape == sql.Trailing && o.isTuple(first):
+			found.Message = fmt.Sprintf("%s%s prints a Python tuple of one item, which ends in a comma%s: %s", quoted(*first.Printer), in, o.verdictNote(f.Verdict), o.around(f.Span))
+			return
 		case lacksWhere:
 			cause = fmt.Sprintf("no WHERE comes before the %s%s", name, in)
 		case f.Shape == sql.Doubled && loop != nil:
@@ -132,6 +149,14 @@ func (o *output) addDangling(f sql.Fault, at, before, after repair.Piece) {
 			}
 		}
 	})
+}
+
+// isTuple reports whether a comma is the one in Python's text for a tuple of one item.
+func (o *output) isTuple(comma repair.Piece) bool {
+	if comma.Kind != sourcemap.Computed || comma.Printer == nil || !strings.HasPrefix(o.text.String[comma.Start:], ",)") {
+		return false
+	}
+	return slices.ContainsFunc(o.trace().Prints, func(p eval.Print) bool { return p.At == *comma.Printer && p.Value.Type() == "tuple" })
 }
 
 // twinOf returns the separator before a doubled one, with the UNION of its ALL.
@@ -199,6 +224,15 @@ func (o *output) addMissing(f sql.Fault, before, after repair.Piece) {
 		}
 		found.Message += ": " + o.around(f.Span)
 		found.proposals = o.templates.Missing(f.Word, before, after)
+		switch {
+		case f.Word == "and" && loop != nil:
+			// Either word makes valid SQL, and only the author knows which rows are meant.
+			found.Message = strings.Replace(found.Message, "prints no AND", "prints no AND or OR", 1)
+			found.proposals = append(found.proposals, o.templates.Missing("or", before, after)...)
+			leaveToUser(found.proposals)
+		case f.Place == sql.InSelect && loop != nil && o.isAliased(o.script.IndexAt(after.Start), loop):
+			leaveToUser(found.proposals) // One alias for all the items suggests that an operator is what is missing.
+		}
 	})
 }
 
@@ -240,8 +274,11 @@ func (o *output) addDuplicate(f sql.Fault, second repair.Piece) {
 			found.Related = onDisk(append(found.Related, Related{first.From, "the first " + name}))
 		}
 		found.Message += ": " + o.around(f.Span)
-		if f.Word == "where" && !o.hasBareOr(f.Related.Start) {
+		if slices.Contains([]string{"where", "having", "qualify"}, f.Word) && !o.hasBareOr(f.Related.Start) {
 			found.proposals = o.templates.SecondWhere(second, first)
+			if !o.isOwn(second.From) && second.From != first.From {
+				leaveToUser(found.proposals) // The macro is right for a query that has no such clause yet.
+			}
 		}
 	})
 }

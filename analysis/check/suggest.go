@@ -55,9 +55,7 @@ func (c *checker) suggest(f *Finding, p source.Problem) {
 	}
 	c.offer(f, at, candidates)
 	if f.Code == DisabledRef {
-		for i := range f.proposals {
-			f.proposals[i].Preferred = false // The name is right, so another model is seldom what is meant.
-		}
+		leaveToUser(f.proposals) // The name is right, so another model is seldom what is meant.
 	}
 }
 

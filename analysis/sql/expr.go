@@ -414,6 +414,10 @@ func (p *parser) typeName() string {
 	p.dotted()
 	for {
 		switch {
+		case p.opens(p.i, '(') && p.spells(p.i-1, "row", "struct", "object", "tuple"):
+			lost := p.lost
+			p.inside(func() { p.unreadList(InColumns, p.done) })
+			p.lost = lost
 		case p.opens(p.i, '('), p.opens(p.i, '[') && p.after(p.i) <= p.i+3:
 			p.skip()
 		case p.spells(p.i, "precision", "varying", "unsigned"), p.is(kwUnit) && p.spells(p.i-1, "interval", "to"), p.spells(p.i, "to") && p.at(p.i+1).word == kwUnit:

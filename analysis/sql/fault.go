@@ -89,6 +89,7 @@ const (
 	InWindow      Place = "WINDOW clause"
 	InOrderBy     Place = "ORDER BY clause"
 	InPartitionBy Place = "PARTITION BY clause"
+	InKeys        Place = "list of keys"
 	InLimit       Place = "LIMIT clause"
 	InWith        Place = "WITH clause"
 	InValues      Place = "VALUES list"

@@ -105,6 +105,22 @@ func (p *parser) table(s *Select, t Table, from int) {
 	s.From = append(s.From, &t)
 }
 
+// pivot reads the IN lists in the bracket of a PIVOT or UNPIVOT, which is at the cursor.
+func (p *parser) pivot() {
+	p.inside(func() {
+		for !p.done() {
+			p.passOver(func() bool { return p.is(kwIn) })
+			if in := p.i; p.accept(kwIn) && p.opens(p.i, '(') && !p.holdsQuery(p.i) {
+				p.inside(func() {
+					if !p.unreadList(InList, p.done) {
+						p.reportEmpty(InList, in, in+1)
+					}
+				})
+			}
+		}
+	})
+}
+
 // bareValues reads VALUES where it stands in a FROM clause with no brackets.
 func (p *parser) bareValues() *Query {
 	v := p.values()

@@ -55,6 +55,11 @@ func (p *parser) operands(place Place) bool {
 	return p.list(place, p.done, func() { p.expression(place) }, p.atItem)
 }
 
+// unreadList reads a list for its commas alone, and reports whether it holds anything.
+func (p *parser) unreadList(place Place, ends func() bool) bool {
+	return p.list(place, ends, func() {}, nil)
+}
+
 // nameList reads a bracket of names, each of which a type may follow.
 func (p *parser) nameList(place Place) (names []Name) {
 	open := p.i

@@ -144,6 +144,10 @@ func (p *parser) passOne() {
 	switch {
 	case p.holdsQuery(p.i):
 		p.queries = append(p.queries, p.subquery())
+	case p.kind() == Open && (p.spells(p.i-1, "pivot", "unpivot") || p.spells(p.i-1, "nulls") && p.spells(p.i-3, "unpivot")):
+		p.pivot()
+	case p.kind() == Open && p.at(p.i-1).word == kwWith && p.at(p.i-2).Kind == Close:
+		p.inside(func() { p.unreadList(InColumns, p.done) })
 	case p.kind() == Open:
 		p.inside(func() {})
 	default:

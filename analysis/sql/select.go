@@ -10,9 +10,11 @@ func (p *parser) clauses(q *Query, s *Select, whole bool) (sure bool) {
 	type seenClause struct {
 		place    Place
 		from, to int
+		// strays is the count when the clause began.
+		strays int
 	}
 	seen := make([]seenClause, 0, 10)
-	selected, astray := false, false
+	selected, strays := false, 0
 	for {
 		place, from := p.clauseAt(p.i), p.i
 		if p.is(kwSelect) && whole && !selected {
@@ -32,11 +34,11 @@ func (p *parser) clauses(q *Query, s *Select, whole bool) (sure bool) {
 			}
 			if n == len(seen) {
 				if last := seen[max(n-1, 0):]; place == InWhere && len(last) > 0 && last[0].place != InSelect && last[0].place != InFrom &&
-					last[0].place != InWindow && sure && !astray && !p.opaqueIn(last[0].from, from) {
+					last[0].place != InWindow && sure && strays == 0 && !p.opaqueIn(last[0].from, from) {
 					p.report(MisplacedClause, Doubled, place, from, to).Related = p.span(last[0].from, last[0].to)
 				}
-				seen = append(seen, seenClause{place, from, to})
-			} else if first := seen[n]; !astray && !p.opaqueIn(first.from, from) {
+				seen = append(seen, seenClause{place, from, to, strays})
+			} else if first := seen[n]; strays == first.strays && !p.opaqueIn(first.from, from) {
 				p.report(DuplicateClause, Doubled, place, from, to).Related = p.span(first.from, first.to)
 			}
 		}
@@ -50,7 +52,9 @@ func (p *parser) clauses(q *Query, s *Select, whole bool) (sure bool) {
 		}
 		// What was passed over may have begun another query or statement.
 		sure = p.lost == lost || p.at(p.i-1).Kind == Close && p.depth > 0
-		astray = astray || p.lost != lost && (p.depth == 0 || place == InLimit || place == InQuery)
+		if p.lost != lost && (p.depth == 0 || place == InLimit || place == InQuery) {
+			strays++
+		}
 		if place == InQuery {
 			s.FromUnderstood = false
 		}
@@ -91,7 +95,11 @@ func (p *parser) clause(s *Select, place Place) {
 			p.i++
 		}
 	default:
+		from := p.i
 		p.passOne()
+		if p.spells(from, "cluster", "distribute", "sort") && p.accept(kwBy) && !p.unreadList(InKeys, p.atClauseEnd) {
+			p.reportEmpty(InKeys, from, from+2)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package sourcemap
 
 import (
+	"slices"
 	"strings"
 
 	"dbtls/render/source"
@@ -82,6 +83,7 @@ func AppendPrinted(segments []Segment, base int, t Text, origin Segment) []Segme
 		segments = Append(segments, origin)
 	}
 	covered := 0
+	item := isItem(t, origin.Frame)
 	var judged *Frame
 	handedDown, madeInTag := true, false
 	for _, s := range t.Segments {
@@ -100,7 +102,7 @@ func AppendPrinted(segments []Segment, base int, t Text, origin Segment) []Segme
 		if s.Frame != judged {
 			judged = s.Frame
 			madeInTag = origin.Printer != nil && s.Frame.openedAt(*origin.Printer, origin.Frame)
-			handedDown = !madeInTag && origin.Frame.Within(s.Frame)
+			handedDown = !madeInTag && (origin.Frame.Within(s.Frame) || item)
 		}
 		if handedDown {
 			s.Frame = origin.Frame
@@ -114,6 +116,16 @@ func AppendPrinted(segments []Segment, base int, t Text, origin Segment) []Segme
 		fill(covered, len(t.String))
 	}
 	return segments
+}
+
+// isItem reports whether an iteration prints a text that was made whole in one frame outside it, as is
+// each item of a list that a macro returned or an earlier loop built.
+func isItem(t Text, printedIn *Frame) bool {
+	if len(t.Segments) == 0 || printedIn == nil || printedIn.Kind != Iteration {
+		return false
+	}
+	made := t.Segments[0].Frame
+	return !made.Within(printedIn) && !slices.ContainsFunc(t.Segments, func(s Segment) bool { return s.Frame != made })
 }
 
 // openedAt reports whether f lies inside a frame that was opened from parent, within the place.

@@ -18,7 +18,7 @@ type Segment struct {
 	From source.Location
 	Kind Kind
 	// Frame is the innermost macro call, include or loop iteration that the run was made in.
-	// Text that is handed down into a loop or macro takes the frame in which it is printed.
+	// Text that is handed down into a loop or macro takes the frame in which it is printed, and so does a loop's item.
 	Frame *Frame
 	// Printer is the {{ }} tag that printed the run, or nil for template data that was never
 	// held in a variable. From may lie far from it, in the string literal that a variable holds.

@@ -38,6 +38,15 @@ func (ts Templates) Dangling(piece, before, after Piece, shape sql.Shape) []patc
 	return []patch.Fix{fix("Remove the "+Name(s.text), s.file, remove(s.file, gone))}
 }
 
+// Remove proposes to delete a separator that belongs nowhere, with its guard.
+func (ts Templates) Remove(piece Piece) []patch.Fix {
+	s, ok := ts.separator(piece)
+	if !ok || s.inline != nil {
+		return nil
+	}
+	return []patch.Fix{fix("Remove the "+Name(s.text), s.file, remove(s.file, s.whole))}
+}
+
 // separator is the template text that prints a separator and nothing else.
 type separator struct {
 	file *source.File

@@ -99,24 +99,24 @@ func (ts Templates) outermost(p, other Piece) source.Location {
 	return at
 }
 
-// SecondWhere proposes to join a second WHERE to the first.
+// SecondWhere proposes to join a second WHERE, HAVING or QUALIFY to the first.
 func (ts Templates) SecondWhere(second, first Piece) []patch.Fix {
 	at, isData := ts.written(second)
 	if !isData {
 		return nil
 	}
 	if first.From == second.From {
-		return ts.whereThenAnd(at, "and")
+		return ts.whereThenAnd(at, second.Text, "and")
 	}
-	return []patch.Fix{fix("Change the second WHERE to AND", at.File, patch.Replace(at.Span, caseOf("and", second.Text)))}
+	return []patch.Fix{fix("Change the second "+Name(second.Text)+" to AND", at.File, patch.Replace(at.Span, caseOf("and", second.Text)))}
 }
 
-func (ts Templates) whereThenAnd(at source.Location, joiner string) []patch.Fix {
+func (ts Templates) whereThenAnd(at source.Location, opener, joiner string) []patch.Fix {
 	if len(loopsIn(ts.Path(at))) == 0 {
 		return nil
 	}
-	text := fmt.Sprintf("{{ '%s' if loop.first else '%s' }}", caseOf("where", at.Text()), caseOf(joiner, at.Text()))
-	return []patch.Fix{fix("Print WHERE first, then "+Name(joiner), at.File, patch.Replace(at.Span, text))}
+	text := fmt.Sprintf("{{ '%s' if loop.first else '%s' }}", caseOf(opener, at.Text()), caseOf(joiner, at.Text()))
+	return []patch.Fix{fix("Print "+Name(opener)+" first, then "+Name(joiner), at.File, patch.Replace(at.Span, text))}
 }
 
 // MissingWhere proposes repairs for an AND or OR that no WHERE comes before.
@@ -139,7 +139,7 @@ func (ts Templates) MissingWhere(joiner Piece) []patch.Fix {
 		first = neighbour(f, ts.Path(f.At(first.Span)), first.Span, false)
 	}
 	if len(loopsIn(path)) > 0 {
-		fixes = ts.whereThenAnd(at, word)
+		fixes = ts.whereThenAnd(at, "where", word)
 	} else {
 		fixes = []patch.Fix{fix("Change the "+Name(word)+" to WHERE", f, patch.Replace(at.Span, caseOf("where", joiner.Text)))}
 	}

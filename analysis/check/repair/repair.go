@@ -139,8 +139,11 @@ func operand(f *source.File, e syntax.Expr) string {
 
 // Name is a separator as a sentence has it.
 func Name(separator string) string {
-	if separator == "," {
+	switch separator {
+	case ",":
 		return "comma"
+	case ";":
+		return "semicolon"
 	}
 	return strings.ToUpper(strings.Join(strings.Fields(separator), " "))
 }
