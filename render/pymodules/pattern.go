@@ -19,6 +19,8 @@ const (
 	maxSearchTime   = time.Second
 	maxBacktracking = 4 << 20
 	maxCached       = 512
+	// stepTime is the time of a search that counts as a step of the render, so that many slow searches end too.
+	stepTime = 200 * time.Nanosecond
 )
 
 // pattern is a compiled regular expression, which goroutines share.
@@ -116,7 +118,7 @@ func (s *search) find(m mode, from int) (*match, error) {
 		return nil, err
 	}
 	var found *match
-	size := 0
+	size, began := 0, time.Now()
 	err = engine.FindRunesMatches(s.text, from, func(view regexp2.MatchView) bool {
 		found = &match{search: s, spans: make([]span, len(s.pattern.names))}
 		for i := range found.spans {
@@ -132,7 +134,7 @@ func (s *search) find(m mode, from int) (*match, error) {
 		return nil, value.Errorf(value.Unsupported, "the regular expression backtracks too much on this text: simplify its nested repeats")
 	}
 	if s.t != nil {
-		if err := s.t.Spend(1, size+16*len(s.pattern.names)); err != nil {
+		if err := s.t.Spend(1+int(time.Since(began)/stepTime), size+16*len(s.pattern.names)); err != nil {
 			return nil, err
 		}
 	}

@@ -95,3 +95,23 @@ func FuzzText(f *testing.F) {
 		}
 	})
 }
+
+// meter is a thread that only counts steps.
+type meter struct {
+	value.Thread
+	steps int
+}
+
+func (m *meter) Spend(steps, _ int) error {
+	m.steps += steps
+	return nil
+}
+
+func TestASlowSearchCostsManySteps(t *testing.T) {
+	match, _ := value.GetAttr(nil, pymodules.Re(), "match")
+	var m meter
+	args := value.Args{Positional: []value.Value{value.S("(a+)+$"), value.S(strings.Repeat("a", 15) + "b")}}
+	if _, err := match.(value.Callable).Call(&m, args); err != nil || m.steps < 100 {
+		t.Errorf("trying 16,384 ways cost %d steps, with the error %v", m.steps, err)
+	}
+}
