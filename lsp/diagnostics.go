@@ -82,15 +82,21 @@ func witnessOptions(w *check.Witness) map[string]any {
 	return options
 }
 
+// maxFixed is how many findings one request gets fixes for. Each fix is proved by checking the file again.
+const maxFixed = 10
+
 func quickFixes(r *request, d document, selection source.Span) (actions []*protocol.CodeAction) {
 	// Most editors ask with the cursor alone, and the user expects the fixes of its line.
 	first := d.File.LineAt(selection.Start)
 	last := d.File.LineAt(selection.End)
 	lines := source.Span{Start: d.File.Line(first).Start, End: d.File.Line(last).End}
-	for _, f := range r.findings(d.Path) {
-		if f.At.End < lines.Start || f.At.Start > lines.End {
-			continue
-		}
+	near := slices.DeleteFunc(r.findings(d.Path), func(f check.Finding) bool { return f.At.End < lines.Start || f.At.Start > lines.End })
+	if len(near) > maxFixed {
+		distance := func(f check.Finding) int { return max(f.At.Start-selection.End, selection.Start-f.At.End, 0) }
+		slices.SortStableFunc(near, func(a, b check.Finding) int { return distance(a) - distance(b) })
+		near = near[:maxFixed]
+	}
+	for _, f := range near {
 		solves := []protocol.Diagnostic{r.diagnostic(f)}
 		for _, fix := range check.Fixes(r.view, f) {
 			if r.location(fix.File.At(source.Span{})) != nil {

@@ -109,3 +109,18 @@ func TestWitnessOpensThePreview(t *testing.T) {
 	}
 	t.Error("no action opens the preview")
 }
+
+func TestOnALineOfManyFindingsTheNearestGetFixes(t *testing.T) {
+	const name = "models/a.sql"
+	e := editortest.Start(t, "-- "+name+" --\nselect "+strings.Repeat("a,, ", 30)+"last,, b from t\n", "")
+	params := e.At(name, ", b")
+	params["context"] = object{"diagnostics": []any{}, "only": []string{"quickfix"}}
+	actions := editortest.Ask[[]protocol.CodeAction](e, "textDocument/codeAction", params)
+	fixed := map[protocol.Position]bool{}
+	for _, action := range actions {
+		fixed[action.Diagnostics[0].Range.Start] = true
+	}
+	if len(fixed) != 10 || !fixed[e.Range(name, ", b").Start] {
+		t.Errorf("got fixes at %v", fixed)
+	}
+}
