@@ -138,7 +138,7 @@ func (c *scope) envVar(t value.Thread, args value.Args) (value.Value, error) {
 
 func (c *scope) varFunc() value.Value {
 	record := func(v project.Var) {
-		if c.pass == running && !slices.ContainsFunc(c.reads.Vars, func(o project.Var) bool { return o.Name == v.Name }) {
+		if c.pass == running && isFirst(&c.varsRead, v.Name) {
 			c.reads.Vars = append(c.reads.Vars, v)
 		}
 	}

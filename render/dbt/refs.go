@@ -78,7 +78,7 @@ func (c *scope) refer(t value.Thread, name string, args value.Args) (value.Value
 	switch {
 	case !parsed.Ephemeral():
 		return parsed.Relation, nil
-	case !slices.ContainsFunc(c.ephemerals, func(o Ref) bool { return o.Node == ref.Node }):
+	case isFirst(&c.inlined, ref.Node):
 		c.ephemerals = append(c.ephemerals, ref)
 	}
 	return c.project.Config.Adapter.Ephemeral(parsed.alias), nil

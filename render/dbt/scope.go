@@ -48,6 +48,9 @@ type scope struct {
 	results map[string]value.Value
 	// firstPass holds the nodes that the first pass referred to.
 	firstPass map[*Node]bool
+	// varsRead and inlined hold what is in reads.Vars and in ephemerals.
+	varsRead map[string]bool
+	inlined  map[*Node]bool
 	// anchor is the place that stands for the snippet being rendered.
 	anchor source.Location
 	// execution is set while a materialization runs.
@@ -196,7 +199,7 @@ func (c *scope) report(problem source.Problem) {
 	c.reportAt(result.Problem{Problem: problem, Frame: frame, Guessed: c.guessed()})
 }
 
-// maxProblems bounds the faults of one render, which a loop could multiply.
+// maxProblems bounds the faults and the notes of one render, which a loop could multiply.
 const maxProblems = 200
 
 func (c *scope) reportAt(problem result.Problem) {
@@ -205,6 +208,18 @@ func (c *scope) reportAt(problem result.Problem) {
 	}) {
 		c.problems = append(c.problems, problem)
 	}
+}
+
+// isFirst adds a key to a set, which it makes if need be, and reports whether the key is new.
+func isFirst[K comparable](set *map[K]bool, key K) bool {
+	if (*set)[key] {
+		return false
+	}
+	if *set == nil {
+		*set = map[K]bool{}
+	}
+	(*set)[key] = true
+	return true
 }
 
 // outermost is the place in the node's own file through which a frame was reached.
@@ -217,7 +232,7 @@ func outermost(f *sourcemap.Frame) (at source.Location) {
 
 // note marks the result as inexact because of the call that is being made.
 func (c *scope) note(reason string) {
-	if c.pass == running && !slices.ContainsFunc(c.notes, func(n result.Note) bool { return n.Reason == reason }) {
+	if c.pass == running && len(c.notes) < maxProblems && !slices.ContainsFunc(c.notes, func(n result.Note) bool { return n.Reason == reason }) {
 		at, frame := c.site()
 		c.notes = append(c.notes, result.Note{At: at, Frame: frame, Reason: reason})
 	}
