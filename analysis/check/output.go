@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 	"sort"
 	"strings"
@@ -56,6 +57,11 @@ func (c *checker) readOutput(text sourcemap.Text, dialect string, trace func() *
 		structure = sql.Parse(text.String, o.script.Dialect, slices.Concat(o.unknown, o.garbled))
 	}
 	o.findStructural(structure)
+	if at := o.script.TooDeep; at.Len() > 0 && !o.script.Unmatched {
+		o.add(LimitExceeded, Warning, []repair.Piece{o.piece(at)}, func(f *Finding) {
+			f.Message = fmt.Sprintf("the SQL is nested more than %d levels deep here, and what lies deeper is not checked", sql.MaxNesting)
+		})
+	}
 	return o
 }
 

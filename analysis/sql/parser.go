@@ -120,7 +120,9 @@ func (p *parser) skip() { p.i = min(p.after(p.i), p.limit) }
 func (p *parser) inside(read func()) {
 	outer, next := p.limit, p.after(p.i)
 	if p.depth >= MaxNesting {
-		p.lost++
+		if p.lost++; p.TooDeep.Len() == 0 {
+			p.TooDeep = source.Span{Start: int(p.Tokens[p.i].Start), End: int(p.Tokens[p.i].End)}
+		}
 	} else {
 		p.depth++
 		p.limit = min(int(p.Tokens[p.i].partner), outer)

@@ -25,6 +25,8 @@ type Script struct {
 	// Unmatched tells that a bracket or quote lacks its other half, so that the statements are a guess.
 	// That is no fault in a text with placeholders, which may hold the other half.
 	Unmatched bool
+	// TooDeep is the first bracket that lies past MaxNesting, and empty if none does.
+	TooDeep source.Span
 }
 
 // Parse reads a text. The opaque spans, in any order, are placeholders that may stand
