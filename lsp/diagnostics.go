@@ -123,10 +123,13 @@ func quickFixes(r *request, d document, selection source.Span) (actions []*proto
 }
 
 func (r *request) edit(fix patch.Fix) *protocol.WorkspaceEdit {
-	edits := each(fix.Edits, func(e patch.Edit) protocol.TextEdit {
+	return &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{r.uri(fix.File.Path): r.textEdits(fix)}}
+}
+
+func (r *request) textEdits(fix patch.Fix) []protocol.TextEdit {
+	return each(fix.Edits, func(e patch.Edit) protocol.TextEdit {
 		return protocol.TextEdit{Range: r.mapper(fix.File).Range(e.Span), NewText: e.Text}
 	})
-	return &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{r.uri(fix.File.Path): edits}}
 }
 
 type diagnosticReport struct {

@@ -89,7 +89,7 @@ func (r *request) workspaceEdit(change *refactor.Change) *protocol.WorkspaceEdit
 	if len(change.Moves) == 0 && !given(given(given(r.client.Workspace).WorkspaceEdit).DocumentChanges) {
 		edit.Changes = map[uri.URI][]protocol.TextEdit{}
 		for _, fix := range change.Files {
-			edit.Changes[r.uri(fix.File.Path)] = r.edit(fix).Changes[r.uri(fix.File.Path)]
+			edit.Changes[r.uri(fix.File.Path)] = r.textEdits(fix)
 		}
 		return edit
 	}
@@ -99,7 +99,7 @@ func (r *request) workspaceEdit(change *refactor.Change) *protocol.WorkspaceEdit
 		if b, isOpen := r.buffers[fix.File.Path]; isOpen {
 			file.TextDocument.Version = &b.version
 		}
-		for _, e := range r.edit(fix).Changes[file.TextDocument.URI] {
+		for _, e := range r.textEdits(fix) {
 			file.Edits = append(file.Edits, &e)
 		}
 		edit.DocumentChanges = append(edit.DocumentChanges, file)

@@ -26,7 +26,7 @@ type Options struct {
 	Log     *zap.Logger
 	// Environ is the environment that templates see, as NAME=value pairs. Nil stands for that of the process.
 	Environ []string
-	// Grace is how long the requests that are running when the session ends may take to be answered. Zero stands for a second.
+	// Grace is how long the requests that are running when the server ends may take to be answered. Zero stands for a second.
 	Grace time.Duration
 }
 
@@ -185,7 +185,7 @@ func init() {
 	})
 }
 
-// contain turns a panic into an error, so that one fault of ours does not end the user's session.
+// contain turns a panic into an error, so that one fault of ours does not end the server.
 func (s *server) contain(what string, work func() error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
@@ -223,40 +223,5 @@ func (s *server) end(err error) {
 	select {
 	case s.ended <- err:
 	default:
-	}
-}
-
-// tasks is a group of goroutines that others may join while someone waits for it.
-type tasks struct {
-	mu      sync.Mutex
-	running int
-	idle    chan struct{}
-}
-
-func (t *tasks) begin() (done func()) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.running++; t.running == 1 {
-		t.idle = make(chan struct{})
-	}
-	return func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if t.running--; t.running == 0 {
-			close(t.idle)
-		}
-	}
-}
-
-// finish waits for the tasks, but not for long: one may be writing to a client that no longer reads.
-func (t *tasks) finish(patience time.Duration) {
-	t.mu.Lock()
-	running, idle := t.running, t.idle
-	t.mu.Unlock()
-	if running > 0 {
-		select {
-		case <-idle:
-		case <-time.After(patience):
-		}
 	}
 }

@@ -6,7 +6,7 @@ import "dbtls/render/value"
 var commonFlags = list("require_batched_execution_for_custom_microbatch_strategy enable_truthy_nulls_equals_macro")
 
 // flag returns the setting of a behaviour flag, or nil if neither the project nor the adapter has it.
-func (s *session) flag(name string) value.Value {
+func (s *hosted) flag(name string) value.Value {
 	if set := s.Flags.GetStr(name); set != nil {
 		return value.Bool(value.Truth(set))
 	}
@@ -17,12 +17,12 @@ func (s *session) flag(name string) value.Value {
 }
 
 // behavior is `adapter.behavior`.
-type behavior struct{ session *session }
+type behavior struct{ hosted *hosted }
 
 func (*behavior) Type() string { return "Behavior" }
 
 func (b *behavior) Attr(t value.Thread, name string) (value.Value, error) {
-	if on, ok := b.session.flag(name).(value.Bool); ok {
+	if on, ok := b.hosted.flag(name).(value.Bool); ok {
 		return behaviorFlag(on), nil
 	}
 	// Adapters gain flags with every release, so an unfamiliar one is no error.
@@ -42,15 +42,15 @@ func (f behaviorFlag) Attr(_ value.Thread, name string) (value.Value, error) {
 }
 
 // settings is `adapter.config`. dbt keeps the whole profile there; this has only what `target` has.
-type settings struct{ session *session }
+type settings struct{ hosted *hosted }
 
 func (*settings) Type() string { return "RuntimeConfig" }
 
 func (c *settings) Attr(t value.Thread, name string) (value.Value, error) {
-	target := c.session.Target
+	target := c.hosted.Target
 	switch name {
 	case "quoting":
-		return c.session.Quoting.Dict(), nil
+		return c.hosted.Quoting.Dict(), nil
 	case "credentials":
 		return &credentials{target}, nil
 	case "target_name", "profile_name", "threads":

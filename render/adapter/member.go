@@ -20,8 +20,8 @@ type Host struct {
 	Target, Flags *value.Dict
 }
 
-// session is an adapter at work for a host.
-type session struct {
+// hosted is an adapter at work for a host.
+type hosted struct {
 	adapter *Adapter
 	Host
 }
@@ -58,7 +58,7 @@ func (a *Adapter) Member(name string, h Host) value.Value {
 	if h.Warehouse == nil {
 		h.Warehouse = Offline{}
 	}
-	if v := (&session{a, h}).member(name); v != nil {
+	if v := (&hosted{a, h}).member(name); v != nil {
 		return v
 	}
 	return Opaque("adapter." + name)
@@ -103,7 +103,7 @@ func firstPassResult(name string) value.Value {
 }
 
 // member returns an attribute that can be worked out here, or nil.
-func (s *session) member(name string) value.Value {
+func (s *hosted) member(name string) value.Value {
 	seeing := func(fn func(value.Thread, value.Args) (value.Value, error)) value.Value {
 		return &value.Func{Name: name, SeesUnknowns: true, Fn: fn}
 	}
@@ -154,7 +154,7 @@ func (s *session) member(name string) value.Value {
 	return nil
 }
 
-func (s *session) quote(t value.Thread, args value.Args) (value.Value, error) {
+func (s *hosted) quote(t value.Thread, args value.Args) (value.Value, error) {
 	var name value.Value
 	if err := value.Unpack("quote", args, "identifier", &name); err != nil {
 		return nil, err
@@ -172,7 +172,7 @@ func (s *session) quote(t value.Thread, args value.Args) (value.Value, error) {
 	return fill("{quote}{name}{quote}", named{"quote": value.S(s.adapter.QuoteChar), "name": name}), nil
 }
 
-func (s *session) quoteAsConfigured(_ value.Thread, args value.Args) (value.Value, error) {
+func (s *hosted) quoteAsConfigured(_ value.Thread, args value.Args) (value.Value, error) {
 	var name value.Value
 	var part string
 	if err := value.Unpack("quote_as_configured", args, "identifier", &name, "quote_key", &part); err != nil {
@@ -184,7 +184,7 @@ func (s *session) quoteAsConfigured(_ value.Thread, args value.Args) (value.Valu
 	return name, nil
 }
 
-func (s *session) quoteSeedColumn(_ value.Thread, args value.Args) (value.Value, error) {
+func (s *hosted) quoteSeedColumn(_ value.Thread, args value.Args) (value.Value, error) {
 	var name, quoted value.Value
 	quoter := *s.adapter
 	err := value.Unpack("quote_seed_column", args, "column", &name, "quote_config", &quoted, "quote_character??", &quoter.QuoteChar)
@@ -199,7 +199,7 @@ func (s *session) quoteSeedColumn(_ value.Thread, args value.Args) (value.Value,
 	return nil, refuse("quote_columns must be true or false, not %s", value.Abbreviate(quoted, 40))
 }
 
-func (s *session) verifyDatabase(database string) (value.Value, error) {
+func (s *hosted) verifyDatabase(database string) (value.Value, error) {
 	own, known := s.Target.GetStr("database").(value.String)
 	shared := value.Truth(orNone(s.Target.GetStr("ra3_node"))) || s.flag("redshift_use_show_apis") == yes
 	if known && !shared && !strings.EqualFold(strings.Trim(database, `"`), own.Text) {

@@ -36,7 +36,7 @@ func unanswered(t value.Thread, member, placeholder string) value.Value {
 	return t.Unknown("<"+placeholder+">", "adapter."+member+"() needs the warehouse")
 }
 
-func (s *session) getRelation(t value.Thread, args value.Args) (value.Value, error) {
+func (s *hosted) getRelation(t value.Thread, args value.Args) (value.Value, error) {
 	spec := RelationSpec{Quoting: s.Quoting}
 	var needsInformation bool
 	err := value.Unpack("get_relation", args,
@@ -55,7 +55,7 @@ func (s *session) getRelation(t value.Thread, args value.Args) (value.Value, err
 	return unanswered(t, "get_relation", "relation "+value.Str(r.Identifier())), nil
 }
 
-func (s *session) getColumns(t value.Thread, args value.Args) (value.Value, error) {
+func (s *hosted) getColumns(t value.Thread, args value.Args) (value.Value, error) {
 	var relation value.Value
 	if err := value.Unpack("get_columns_in_relation", args, "relation", &relation); err != nil {
 		return nil, err
@@ -73,14 +73,14 @@ func (s *session) getColumns(t value.Thread, args value.Args) (value.Value, erro
 	return unanswered(t, "get_columns_in_relation", "columns of "+value.Str(relation)), nil
 }
 
-func (s *session) columnsOf(t value.Thread, relation value.Value) ([]*Column, bool) {
+func (s *hosted) columnsOf(t value.Thread, relation value.Value) ([]*Column, bool) {
 	if r, ok := relation.(*Relation); ok && r.Unknown() == nil {
 		return s.Warehouse.Columns(t, r)
 	}
 	return nil, false
 }
 
-func (s *session) getMissingColumns(t value.Thread, args value.Args) (value.Value, error) {
+func (s *hosted) getMissingColumns(t value.Thread, args value.Args) (value.Value, error) {
 	var from, to value.Value
 	if err := value.Unpack("get_missing_columns", args, "from_relation", &from, "to_relation", &to); err != nil {
 		return nil, err
@@ -103,7 +103,7 @@ func (s *session) getMissingColumns(t value.Thread, args value.Args) (value.Valu
 }
 
 // execute gives the pair of a response and a table. Only the table can be known.
-func (s *session) execute(t value.Thread, args value.Args) (value.Value, error) {
+func (s *hosted) execute(t value.Thread, args value.Args) (value.Value, error) {
 	sql := args.Get(0, "sql")
 	if sql == nil {
 		return nil, value.Errorf("TypeError", "execute() is missing its argument 'sql'")

@@ -98,7 +98,7 @@ func newPattern(source string, flags int) (*pattern, error) {
 	for m, form := range modeForms {
 		p.engines[m] = sync.OnceValues(func() (*regexp2.Regexp, error) {
 			engine, err := regexp2.Compile(fmt.Sprintf(form, engineFlags(tr.flags), tr.out), regexp2.OptionMaxBacktrackingStackSize(maxBacktracking))
-			if e := (*syntax.Error)(nil); errors.As(err, &e) {
+			if e, ok := errors.AsType[*syntax.Error](err); ok {
 				return nil, patternError(e.Code.String(), e.Args...) // without the translated text
 			} else if err != nil {
 				return nil, patternError("%v", err)
