@@ -43,7 +43,10 @@ func compileCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		failed, err := j.askWarehouse(cmd, live, func() []workspace.Subject { return j.subjectsNamed(args) })
+		failed, err := j.askWarehouse(cmd, live, func() []workspace.Subject {
+			subjects, _ := j.toCompile(args) // A wrong argument is reported below.
+			return subjects
+		})
 		if err != nil {
 			return err
 		}
@@ -174,8 +177,8 @@ func (j *job) compileSubject(v workspace.View, s workspace.Subject, run bool) co
 	}
 	var failures []string
 	for _, p := range r.Problems {
-		if line := j.describe(p.At, p.Frame, p.Message); !p.Guessed && p.Code != result.MissingEnvVar {
-			failures = append(failures, line)
+		if p.Certain() {
+			failures = append(failures, j.describe(p.At, p.Frame, p.Message))
 		}
 	}
 	for _, note := range r.Notes {

@@ -86,23 +86,6 @@ func (j *job) askWarehouse(cmd *cobra.Command, f *warehouseFlags, subjects func(
 	return failed, nil
 }
 
-// subjectsNamed returns what compile renders. It leaves a wrong argument for compile to report.
-func (j *job) subjectsNamed(args []string) (all []workspace.Subject) {
-	for _, arg := range args {
-		named, err := j.subjects(arg)
-		if err != nil {
-			return nil
-		}
-		all = append(all, named...)
-	}
-	if len(args) == 0 && j.project != nil {
-		for _, n := range j.project.Nodes(j.Reader) {
-			all = append(all, j.NodeSubject(n))
-		}
-	}
-	return all
-}
-
 func (j *job) subjectsIn(files []checked) (all []workspace.Subject) {
 	for _, f := range files {
 		all = append(all, j.Subjects(f.path)...)

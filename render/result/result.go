@@ -33,6 +33,9 @@ type Problem struct {
 	Guessed bool
 }
 
+// Certain reports whether the real tool is sure to meet the fault too.
+func (p Problem) Certain() bool { return !p.Guessed && p.Code != MissingEnvVar }
+
 // Note is one reason why a result is not exact. At has no file when the note is about the whole text.
 type Note struct {
 	At     source.Location
@@ -79,7 +82,7 @@ func (r *Result) Exact() bool { return r.Err == nil && len(r.Problems) == 0 && l
 // Failure returns the first fault that is certain to stop the real tool, or nil.
 func (r *Result) Failure() *source.Problem {
 	for i, p := range r.Problems {
-		if !p.Guessed && p.Code != MissingEnvVar {
+		if p.Certain() {
 			return &r.Problems[i].Problem
 		}
 	}
